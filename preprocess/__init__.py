@@ -1,0 +1,1 @@
+"""From text to syntax, and from syntax to candidate events and conceivers."""

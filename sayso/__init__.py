@@ -1,0 +1,1 @@
+"""Modal dependency trees: documents, strengths, formats and scores."""

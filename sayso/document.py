@@ -1,0 +1,52 @@
+"""A text and its modal dependency tree."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from sayso.strengths import Strength
+
+AUTHOR = "author"
+UNSPECIFIED = "unspecified"
+ROOTS = (AUTHOR, UNSPECIFIED)
+
+Span = tuple[int, int]
+"""Offsets in code points, end excluded."""
+
+
+class Kind(StrEnum):
+    EVENT = "event"
+    CONCEIVER = "conceiver"
+
+
+@dataclass(slots=True)
+class Node:
+    """An event or a conceiver. `parent` is a node's id, `AUTHOR` or `UNSPECIFIED`."""
+
+    id: str
+    kind: Kind
+    start: int
+    end: int
+    parent: str
+    strength: Strength
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Further keys of the corpus format, such as `confidence`, `votes` and `decided_by`."""
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+@dataclass(slots=True)
+class Document:
+    """An article. `sentences` holds each sentence's tokens, and is empty until it is tokenised."""
+
+    id: str
+    text: str
+    nodes: list[Node] = field(default_factory=list)
+    sentences: list[list[Span]] = field(default_factory=list)
+    meta: dict[str, Any] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def words(self, node: Node) -> str:
+        return self.text[node.start : node.end]

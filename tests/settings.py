@@ -1,0 +1,1 @@
+from sayso_site.settings import *  # noqa: F403
