@@ -50,3 +50,19 @@ class Document:
 
     def words(self, node: Node) -> str:
         return self.text[node.start : node.end]
+
+    @property
+    def text_left_out(self) -> bool:
+        """Whether a checksum stands in for the text, as `sayso.standoff` leaves it."""
+        return not self.text and "text_sha256" in self.extra
+
+    @property
+    def has_words(self) -> bool:
+        """False if the text is left out, or is only placeholders for a tree that came bare."""
+        return not self.text_left_out and not self.extra.get("placeholder_text")
+
+    @property
+    def length(self) -> int:
+        """The length of the text that the offsets refer to."""
+        stated = self.extra.get("text_length")
+        return stated if self.text_left_out and isinstance(stated, int) else len(self.text)

@@ -1,5 +1,7 @@
 """The error that every reader raises for input it cannot use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -12,3 +14,14 @@ class InputError(ValueError):
         self.cause, self.path, self.line = cause, path, line
         place = ", ".join(str(part) for part in (path, line and f"line {line}") if part)
         super().__init__(f"{place}: {cause}" if place else cause)
+
+
+@contextmanager
+def located(path: str | PathLike[str], line: int | None = None) -> Iterator[None]:
+    """Name the file and line in any `InputError` from the block that names none."""
+    try:
+        yield
+    except InputError as error:
+        if error.path:
+            raise
+        raise InputError(error.cause, path, error.line or line) from None
