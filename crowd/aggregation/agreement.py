@@ -1,0 +1,53 @@
+"""How far workers agree. A figure that the votes leave undefined is None."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from crowd.aggregation.table import Vote, VoteTable
+from crowd.aggregation.voting import agreements
+
+
+def wawa(votes: Iterable[Vote]) -> float | None:
+    """The percentage of votes that agree with their item's majority (Ning et al., 2018)."""
+    table = VoteTable(votes)
+    if not table.items:
+        return None
+    agreed, cast = agreements(table)
+    return float(100 * agreed.sum() / cast.sum())
+
+
+def wawa_by_worker(votes: Iterable[Vote]) -> dict[Any, float]:
+    """The percentage of each worker's votes that agree with the majority."""
+    table = VoteTable(votes)
+    if not table.items:
+        return {}
+    agreed, cast = agreements(table)
+    return dict(zip(table.workers, (100 * agreed / cast).tolist(), strict=True))
+
+
+def krippendorff_alpha(votes: Iterable[Vote]) -> float | None:
+    """Alpha for nominal labels: 1 is full agreement, and 0 is chance."""
+    table = VoteTable(votes)
+    if not table.items:
+        return None
+    tally = table.tally()
+    size = table.item_total(tally)
+    paired = size > 1
+    tally, size = tally[paired], size[paired]
+    by_label = np.bincount(table.slot_label[paired], tally)
+    expected = (by_label * (tally.sum() - by_label)).sum()
+    observed = (tally * (size - tally) / (size - 1)).sum()
+    return float(1 - (tally.sum() - 1) * observed / expected) if expected else None
+
+
+def cohen_kappa(first: Sequence[Hashable], second: Sequence[Hashable]) -> float | None:
+    """Kappa between two annotators' labels for the same items, in the same order."""
+    if len(first) != len(second):
+        raise ValueError(f"the annotators gave {len(first)} and {len(second)} labels")
+    size, counts = len(first), Counter(second)
+    agreed = sum(one == other for one, other in zip(first, second, strict=True))
+    chance = sum(count * counts[label] for label, count in Counter(first).items())
+    return (size * agreed - chance) / (size**2 - chance) if size**2 > chance else None
