@@ -1,0 +1,105 @@
+"""Documents in, candidates out: in order, and a batch at a time."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import islice
+
+from preprocess.candidates import Candidates
+from preprocess.lexicon import load_lexicon
+from preprocess.rules import apply_rules
+from preprocess.segment import segment
+from preprocess.syntax import Row, Sentence, link
+from sayso.document import Document, Span
+from sayso.errors import InputError
+
+Parser = Callable[[list[list[str]]], Iterator[list[Row]]]
+
+_BATCH_CHARACTERS = 50_000
+_LONGEST_PARSE = 250
+"""A longer sentence is parsed in pieces: it is a list or a table, and parsers slow down on it."""
+
+
+def find_candidates(documents: Iterable[Document]) -> Iterator[tuple[Document, Candidates]]:
+    """Each document, unchanged, with its candidate events and conceivers."""
+    lexicon = load_lexicon()
+    for document, sentences, trees in analyse(documents):
+        yield document, apply_rules(document.text, sentences, trees, lexicon)
+
+
+def analyse(
+    documents: Iterable[Document],
+) -> Iterator[tuple[Document, list[list[Span]], list[Sentence]]]:
+    """Each document with its tokens and its trees, which are its own if it brings any."""
+    for batch in _batches(documents):
+        tokens = [document.sentences or segment(document.text) for document in batch]
+        pieces = [
+            [] if "syntax" in document.extra else _pieces(sentences)
+            for document, sentences in zip(batch, tokens, strict=True)
+        ]
+        words = [
+            [document.text[start:end] for start, end in piece]
+            for document, own in zip(batch, pieces, strict=True)
+            for piece in own
+        ]
+        parses = load_parser()(words) if words else iter(())
+        for document, sentences, own in zip(batch, tokens, pieces, strict=True):
+            if "syntax" in document.extra:
+                trees = _own_trees(document)
+            else:
+                parsed = zip(own, islice(parses, len(own)), strict=True)
+                trees = [link(document.text, piece, rows) for piece, rows in parsed]
+            yield document, sentences, trees
+
+
+def load_parser() -> Parser:
+    """The parser that SAYSO_SYNTAX names: "stanza", or a spaCy model's name or folder."""
+    return _parser(os.environ.get("SAYSO_SYNTAX", ""))
+
+
+@cache
+def _parser(name: str) -> Parser:
+    if name.lower() == "stanza":
+        try:
+            from preprocess.from_stanza import StanzaParser
+        except ModuleNotFoundError as error:
+            raise InputError("SAYSO_SYNTAX=stanza needs: pip install 'sayso[stanza]'") from error
+        return StanzaParser()
+
+    from preprocess.from_spacy import SpacyParser
+    from preprocess.model import default_model
+
+    return SpacyParser(name or default_model())
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _pieces(sentences: list[list[Span]]) -> list[list[Span]]:
+    return [
+        sentence[start : start + _LONGEST_PARSE]
+        for sentence in sentences
+        for start in range(0, len(sentence), _LONGEST_PARSE)
+    ]
+
+
+def _own_trees(document: Document) -> list[Sentence]:
+    try:
+        return [
+            link(document.text, tokens, rows)
+            for tokens, rows in zip(document.sentences, document.extra["syntax"], strict=True)
+        ]
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(
+            f'the "syntax" of document {document.id} does not fit its sentences ({error}); '
+            "remove that key to have the text parsed afresh"
+        ) from error
