@@ -45,6 +45,7 @@ def observe(truth: Document, found: Candidates) -> Iterator[tuple[str, float, Sp
             if candidate := candidates.get(span):
                 offered = [candidate.rule_parent] if candidate.rule_parent else candidate.options
             yield "parents offered", nodes[node.parent].span in offered, span
+            yield "options where the parent is in the text", len(offered), span
             yield "parents offered first", nodes[node.parent].span in offered[:1], span
     for node in truth.nodes:
         if node.kind == Kind.CONCEIVER:
@@ -62,10 +63,14 @@ def report_quality(pairs: Iterable[tuple[Document, Candidates]]) -> None:
         for name, value, _ in observe(truth, found):
             seen[name].append(value)
     options = seen.pop("options")
+    in_text = seen.pop("options where the parent is in the text")
     for name, values in sorted(seen.items()):
         print(f"{name:28}{100 * mean(values):6.1f}% of {len(values)}")
     print(f"{'candidates for each event':28}{len(options) / len(seen['events covered']):6.2f}")
     print(f"{'options':28}{median(options):6.1f} median, {mean(options):.1f} mean")
+    print(
+        f"{'  with a parent in the text':28}{median(in_text):6.1f} median, {mean(in_text):.1f} mean"
+    )
 
 
 def cpu_seconds(*jobs: Callable[[], object]) -> list[float]:

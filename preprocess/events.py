@@ -3,13 +3,14 @@
 from preprocess.lexicon import Lexicon
 from preprocess.syntax import Sentence, Word
 
-_AUXILIARIES = ("aux", "aux:pass")
 _MODALS = frozenset("can could may might must shall should will would ought ca wo 'll".split())
 _PREPOSITIONS = frozenset(
-    "according including following regarding concerning excluding pending".split()
+    "according including following regarding concerning excluding pending depending".split()
 )
-_MODIFIERS = ("amod", "compound", "flat", "case", "mark", "fixed")
+_STATES = frozenset("over down up away ahead out off back underway".split())
+_NOT_GERUNDS = frozenset("thing morning evening building king wing spring ceiling ring".split())
 _CLAUSES = ("root", "ccomp", "advcl", "acl", "acl:relcl", "parataxis", "csubj")
+_VERB_ROLES = (*_CLAUSES, "xcomp", "conj", "advcl:relcl", "csubj:pass")
 _SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "expl")
 
 
@@ -20,18 +21,28 @@ def find_events(sentence: Sentence, lexicon: Lexicon) -> dict[Word, bool]:
         if word.upos in ("VERB", "AUX"):
             if _may_be_main_verb(word, sentence):
                 events[word] = _is_surely_main_verb(word)
-        elif word.upos != "PUNCT" and (_is_predicate(word) or _is_event_noun(word, lexicon)):
+        elif word.upos not in ("PUNCT", "SYM") and (
+            is_predicate(word) or _is_event_noun(word, lexicon) or _is_misread(word, sentence)
+        ):
             events[word] = False
     return events
 
 
 def _may_be_main_verb(word: Word, sentence: Sentence) -> bool:
     form = word.form.lower()
-    if word.dep in _AUXILIARIES or form in _MODALS or form in _PREPOSITIONS:
+    if form in _MODALS or form in _PREPOSITIONS:
         return False
+    if word.dep in ("aux", "aux:pass"):
+        return word.upos == "VERB" or word.lemma in ("become", "remain")
     if word.dep == "cop":
         return word.head is not None and not _names_a_quality(word.head)
-    if form == "going" or word.lemma == "have":
+    if word.dep in ("amod", "compound") and word.head and word.index < word.head.index:
+        # "armed men" holds no event, but "causing damage" is often parsed in the same way.
+        before = sentence[word.index - 1]
+        if form.endswith("ing") and before.upos not in ("DET", "ADJ", "PRON", "NUM", "PART"):
+            return True
+        return word.index > 0 and (before.upos in ("NOUN", "PROPN", "CCONJ") or before.form == "to")
+    if word.lemma == "have" or (form == "going" and word.child("aux")):
         following = sentence[word.index + 1 : word.index + 2]
         return not any(w.lemma == "to" and w.dep == "mark" for w in following)
     return True
@@ -39,23 +50,49 @@ def _may_be_main_verb(word: Word, sentence: Sentence) -> bool:
 
 def _names_a_quality(predicate: Word) -> bool:
     """After "be", an adjective or a noun is the event; a place or a clause leaves it to "be"."""
-    return predicate.upos in ("ADJ", "NOUN") and not predicate.child("case")
+    is_doubtful = predicate.upos == "NOUN" and predicate.child("nummod")  # "is two miles away"
+    return predicate.upos in ("ADJ", "NOUN") and not (is_doubtful or _has_preposition(predicate))
+
+
+def _has_preposition(word: Word) -> bool:
+    return any(child.dep == "case" and child.index < word.index for child in word.children)
 
 
 def _is_surely_main_verb(word: Word) -> bool:
-    return word.dep not in (*_MODIFIERS, "cop", "dep") and word.lemma != "be"
+    is_odd = "-" in word.form or (word.form[0].isupper() and word.index > 1)
+    return word.upos == "VERB" and word.dep in _VERB_ROLES and word.lemma != "be" and not is_odd
 
 
-def _is_predicate(word: Word) -> bool:
+def is_predicate(word: Word) -> bool:
+    """Whether a word that is no verb heads a clause, or says what its subject is."""
     if word.child("cop"):
-        return not word.child("case")
-    if word.dep == "conj" and word.head and word.head.child("cop"):
-        return word.upos in ("ADJ", "NOUN")
-    return word.dep in _CLAUSES and word.upos in ("ADJ", "NOUN") or bool(word.child(*_SUBJECTS))
+        return not _has_preposition(word)
+    if word.dep == "conj" and word.head and (word.head.child("cop") or word.head.upos == "VERB"):
+        if word.upos == "ADJ" or (word.upos == "NOUN" and word.head.upos != "VERB"):
+            return True
+    if word.upos in ("ADJ", "NOUN") and word.dep == "xcomp":
+        return True
+    return (word.dep in _CLAUSES and word.upos in ("ADJ", "NOUN")) or bool(word.child(*_SUBJECTS))
+
+
+def _is_misread(word: Word, sentence: Sentence) -> bool:
+    """Verbs and predicates that the parser is known to take for something else."""
+    before = sentence[word.index - 1] if word.index else word
+    if word.upos == "ADV":
+        return word.form in _STATES and word.head is not None and word.head.lemma == "be"
+    if word.upos == "ADJ" and word.head and word.head.index < word.index:
+        return word.dep in ("amod", "conj") and word.head.dep != "amod"
+    if word.upos == "NOUN" and word.dep != "compound" and word.form.endswith("ing"):
+        return word.lemma not in _NOT_GERUNDS
+    return word.upos in ("NOUN", "ADJ") and before.form == "to" and before.upos == "PART"
 
 
 def _is_event_noun(word: Word, lexicon: Lexicon) -> bool:
-    return may_be_event_noun(word) and word.lemma in lexicon.event_nouns
+    # "re-election" and "counter-attack" are known by their last part.
+    nouns = lexicon.event_nouns
+    return may_be_event_noun(word) and (
+        word.lemma in nouns or word.lemma.rpartition("-")[2] in nouns
+    )
 
 
 def may_be_event_noun(word: Word) -> bool:

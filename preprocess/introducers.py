@@ -8,6 +8,7 @@ from preprocess.syntax import Sentence, Word
 
 RELATIVES = frozenset({"who", "which", "that", "whom"})
 SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer")
+_QUANTITIES = ("number", "lot", "couple", "handful", "dozen")
 _SHARES_SUBJECT = ("conj", "xcomp", "advcl", "parataxis", "dep", "ccomp")
 
 
@@ -29,29 +30,51 @@ def find_introductions(
     for word in sentence:
         source, scope, is_clear = None, word, _has_content(word)
         if word.upos in ("VERB", "ADJ") and _introduces(word, lexicon):
-            source = doer(word)
+            source = _name_set_off(word, sentence, phrases) or _speaker(word, sentence)
+            if word.dep == "parataxis" or (word.lemma == "say" and not word.child("ccomp")):
+                scope = word.head or word  # tucked in: The dam, he said, will hold.
         elif word.upos == "NOUN" and word.lemma in lexicon.introducing_nouns:
-            source = word.child("nmod:poss") or word.oblique("by", "from", "of")
-            source = source or (word if is_clear else None)
+            owner = word.child("nmod:poss") or word.oblique("by", "from", "of")
+            source = owner or word.child("compound")
+            if word.child("ccomp", "acl") and word in phrases:  # "reports that the dam broke"
+                found.append(Introduction(phrases[word], word, word, False))
             is_clear = False
+        if not source and _is_mistaken_verb(word, sentence, lexicon):
+            source, is_clear = sentence[word.index - 1], False
         if source and (phrase := named(source, phrases)):
             found.append(Introduction(phrase, word, scope, is_clear))
         if follows_according_to(word) and (phrase := named(word, phrases)):
-            found.append(Introduction(phrase, word, word.head or word, True))
+            *_, root = word.lineage()
+            found.append(Introduction(phrase, word, root, True))
+            if owner := word.child("nmod:poss") or word.oblique("of", "by", "from"):
+                if phrase := named(owner, phrases):
+                    found.append(Introduction(phrase, word, root, False))
     return found
 
 
 def follows_according_to(word: Word) -> bool:
-    return any(child.form.lower() == "according" for child in word.children)
+    return any(child.form.lower() == "according" or child.form == "Per" for child in word.children)
 
 
 def _introduces(word: Word, lexicon: Lexicon) -> bool:
     if word.dep == "amod" or word.form.lower() == "according":
         return False
+    if word.lemma == "like":
+        return bool(word.child("aux"))
     if word.lemma in lexicon.introducing_verbs or word.lemma in lexicon.modal_predicates:
         return True
     clause = word.child("ccomp")
     return word.upos == "VERB" and clause is not None and clause.has("mark", "that")
+
+
+def _is_mistaken_verb(word: Word, sentence: Sentence, lexicon: Lexicon) -> bool:
+    """In "police claim that", the verb is often tagged as a noun, or loses its subject."""
+    after_noun = word.index > 0 and sentence[word.index - 1].upos in ("NOUN", "PROPN", "PRON")
+    if not after_noun or word.lemma not in lexicon.introducing_verbs:
+        return False
+    return word.upos == "VERB" or any(
+        w.form == "that" for w in sentence[word.index + 1 : word.index + 2]
+    )
 
 
 def _has_content(word: Word) -> bool:
@@ -78,18 +101,48 @@ def doer(predicate: Word) -> Word | None:
             return controller
         if word.dep not in _SHARES_SUBJECT:
             break
-    # A subject after its verb is often taken for an object: "...," said Ann Lee.
-    return predicate.child("obj") if predicate.lemma == "say" else None
+    return None
+
+
+def _name_set_off(verb: Word, sentence: Sentence, phrases: dict[Word, Phrase]) -> Word | None:
+    """The name in "the head of the union, Ann Lee, said", which parsers attach in many ways."""
+    subject = verb.child("nsubj")
+    if not subject or subject.index > verb.index - 2 or sentence[verb.index - 1].form != ",":
+        return None
+    name = phrases.get(sentence[verb.index - 2])
+    if name and name.is_person and not name.head.child("case") and name.head.dep != "obj":
+        return name.head
+    return None
+
+
+def _speaker(verb: Word, sentence: Sentence) -> Word | None:
+    """The doer, allowing for parsers' trouble with a subject after its verb: "...," said Lee."""
+    follows_comma = verb.index and sentence[verb.index - 1].upos == "PUNCT"
+    if (
+        follows_comma
+        and verb.form.endswith(("ed", "s", "said", "wrote"))
+        and verb.dep in ("root", "parataxis")
+        and not verb.child("nsubj")
+    ):
+        after = (w for w in verb.children if w.index > verb.index and not w.child("case"))
+        if noun := next((w for w in after if w.upos in ("PROPN", "NOUN")), None):
+            return noun
+    return doer(verb)
 
 
 def named(word: Word, phrases: dict[Word, Phrase]) -> Phrase | None:
-    """The mention for a noun phrase, which is a name where one stands beside the head."""
+    """The mention for a noun phrase: "officials" in "a number of officials", a name over a role."""
+    if word.lemma in _QUANTITIES:
+        word = word.oblique("of") or word
     phrase = phrases.get(word)
-    if phrase and phrase.is_name and phrase.words[-1].entity[2:] == "PERSON":
+    if phrase and (phrase.is_person or (phrase.is_name and word.form.isupper())):
         return phrase
     for child in word.children:
         other = phrases.get(child)
-        if child.dep in ("appos", "flat") and other and other.is_name and other is not phrase:
-            if not (phrase and phrase.is_name) or child.entity[2:] == "PERSON":
+        stands_beside = child.dep in ("appos", "flat") or (
+            child.index == word.index + 1 and not child.child("case")
+        )
+        if stands_beside and other and other.is_name and other is not phrase:
+            if other.is_person or not (phrase and phrase.is_name):
                 return other
     return phrase

@@ -17,6 +17,7 @@ class Lexicon:
 
     event_nouns: frozenset[str]
     conceiver_nouns: frozenset[str]
+    document_nouns: frozenset[str]
     introducing_verbs: frozenset[str]
     introducing_nouns: frozenset[str]
     modal_predicates: frozenset[str]

@@ -4,11 +4,12 @@ from bisect import bisect_right
 
 from preprocess.candidates import Candidates, EventCandidate, Mention
 from preprocess.events import find_events
-from preprocess.introducers import find_introductions
+from preprocess.introducers import Introduction, find_introductions
 from preprocess.lexicon import Lexicon
 from preprocess.mentions import find_phrases
-from preprocess.modals import rule_parents
-from preprocess.options import Ranker, Reading
+from preprocess.modals import is_modal, rule_parents
+from preprocess.options import Ranker
+from preprocess.reading import Reading
 from preprocess.segment import paragraphs
 from preprocess.syntax import Sentence, Word
 from sayso.document import Span
@@ -19,13 +20,13 @@ def apply_rules(
 ) -> Candidates:
     found = Candidates(sentences, paragraphs(text), [], [])
     readings = [_read(tree, found.paragraphs, lexicon) for tree in trees if tree]
-    ranker = Ranker(readings)
+    ranker = Ranker(readings, lexicon)
     for number, reading in enumerate(readings):
         events = find_events(reading.words, lexicon)
         parents = rule_parents(events, reading.phrases, lexicon)
         for word, options in zip(events, ranker.options(number, list(events)), strict=True):
             found.events.append(EventCandidate(word.span, events[word], options, parents.get(word)))
-        found.mentions += _mentions(reading, events)
+        found.mentions += _mentions(reading, events, lexicon)
     return found
 
 
@@ -35,13 +36,25 @@ def _read(tree: Sentence, paragraphs: list[Span], lexicon: Lexicon) -> Reading:
     return Reading(tree, paragraph, phrases, find_introductions(tree, phrases, lexicon))
 
 
-def _mentions(reading: Reading, events: dict[Word, bool]) -> list[Mention]:
+def _mentions(reading: Reading, events: dict[Word, bool], lexicon: Lexicon) -> list[Mention]:
     mentions = {
         phrase: Mention(phrase.span, phrase.head.depth) for phrase in reading.phrases.values()
     }
     for introduction in sorted(reading.introductions, key=lambda found: not found.is_clear):
         mention = mentions[introduction.source]
-        if not mention.introduced and events.get(introduction.cue):
+        if not mention.introduced and _lends_strength(introduction, events, lexicon):
             mention.predicate = introduction.cue.span
         mention.introduced = True
     return list(mentions.values())
+
+
+def _lends_strength(introduction: Introduction, events: dict[Word, bool], lexicon: Lexicon) -> bool:
+    """Whether the conceiver surely has its cue's strength. If not, the crowd is asked for it."""
+    cue = introduction.cue
+    if not events.get(cue) or (cue.dep == "xcomp" and not cue.child("ccomp")):
+        return False
+    # One who "does not want to go" is still, for certain, the one whose view that is.
+    is_qualified = (
+        cue.child("aux") or cue.has("advmod", "not", "n't", "never") or cue.has("mark", "if")
+    )
+    return not (is_qualified and is_modal(cue, lexicon))

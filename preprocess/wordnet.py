@@ -12,7 +12,18 @@ from preprocess.lexicon import WORDS
 # Each list: the hypernyms that qualify a sense, as (word, sense number), and the least share of a
 # noun's uses that must have such a sense.
 LISTS = {
-    "event-nouns.txt": ([("event", 1), ("process", 6), ("natural_phenomenon", 1)], 0.2),
+    "event-nouns.txt": (
+        [
+            ("event", 1),
+            ("process", 6),
+            ("natural_phenomenon", 1),
+            ("social_gathering", 1),
+            ("meeting", 1),
+            ("state", 2),
+            ("message", 2),
+        ],
+        0.05,
+    ),
     "conceiver-nouns.txt": (
         [
             ("person", 1),

@@ -1,0 +1,83 @@
+"""Where a name starts and ends. Capitals and tags decide, helped by entity tags if there are any.
+
+Trees are of little use here: treebanks and parsers disagree on which word heads a name.
+"""
+
+from collections.abc import Iterator
+
+from preprocess.lexicon import Lexicon
+from preprocess.syntax import Sentence, Word
+
+_NAMED = ("PERSON", "ORG", "GPE", "FAC", "WORK_OF_ART", "LAW", "PRODUCT")
+_PARTICLES = frozenset("al bin da de del della der di du el ibn la le van von &".split())
+_BREAKS = frozenset("()[]")
+_HONOURS = frozenset("QC KC MP MEP MSP MLA MHK OBE MBE CBE MD PhD".split())
+_BODIES = frozenset(
+    "Academy Agency Association Bank Board Bureau Center Centre Chamber Church College Commission "
+    "Committee Council Court Department Federation House Institute League Ministry Museum Office "
+    "Organisation Organization Republic School Society Union University".split()
+)
+_POSSESSIVES = ("'s", "’s")
+
+
+def find_names(sentence: Sentence) -> Iterator[list[Word]]:
+    """Runs of words that make one name, with any title before it."""
+    run: list[Word] = []
+    for word in [*sentence, None]:
+        if run and not (word and _continues(run, word)):
+            while run and not _is_name_word(run[-1]):
+                run.pop()
+            if run:
+                yield run
+            run = []
+        if word and (run or _is_name_word(word)):
+            run.append(word)
+
+
+def _is_name_word(word: Word) -> bool:
+    if word.form.startswith(("al-", "el-")):
+        return not word.form.islower()
+    if word.upos in ("DET", "PUNCT", "PART", "PRON", "ADP", "CCONJ"):
+        return False
+    if word.form.endswith("-based"):
+        return False
+    if word.form.islower():
+        return word.upos == "PROPN" and word.entity[2:] in _NAMED
+    if word.upos == "PROPN" or word.entity[2:] in _NAMED:
+        return True
+    return word.index > 0 and word.form[0].isupper() and word.upos in ("NOUN", "ADJ")
+
+
+def _continues(run: list[Word], word: Word) -> bool:
+    last = run[-1]
+    if word.form in _BREAKS:
+        return False
+    if word.form in _HONOURS or word.form.startswith(("al-", "el-")):
+        return True
+    if word.form in _POSSESSIVES and (last.entity[2:] != "ORG" or last.form in _BODIES):
+        return False
+    if (word.entity[:1] == "I" and word.entity[2:] in _NAMED) or word.form in _PARTICLES:
+        return True
+    if word.form in ("of", "for"):
+        return last.form in _BODIES and not last.entity
+    if not _is_name_word(word) or word.entity in ("B-DATE", "B-TIME") or word.dep == "obl:unmarked":
+        return False
+    if word.dep in ("flat", "appos") and word.head and word.head.index < run[0].index:
+        return run[0].head is word.head and run[0].dep == "flat"  # Minister of Health | Ann Lee
+    return word.entity != "B-PERSON" or last.entity[2:] == "PERSON" or last.form in _PARTICLES
+
+
+def without_title(run: list[Word], lexicon: Lexicon) -> list[Word]:
+    """The name in "Prime Minister Ann Lee". A title with no name after it is kept."""
+    if len(run) > 2 and run[-1].form in _HONOURS:
+        run = run[:-1]
+    titles = [w.dep == "nmod:desc" or w.form.lower().rstrip(".") in lexicon.titles for w in run]
+    is_person = run[-1].entity[2:] == "PERSON"
+    if run[-1].form in _BODIES or (titles[-1] and not is_person):
+        return run
+    for index in range(len(run) - 2, -1, -1):
+        # Within what is tagged as one organisation, as in "General Motors", a title is not one.
+        in_body = run[index].entity[2:] == "ORG" and run[index + 1].entity == "I-ORG"
+        if titles[index] and _is_name_word(run[index + 1]) and not (in_body and len(run) < 4):
+            return run[index + 1 :]
+    return run
