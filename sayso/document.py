@@ -66,3 +66,12 @@ class Document:
         """The length of the text that the offsets refer to."""
         stated = self.extra.get("text_length")
         return stated if self.text_left_out and isinstance(stated, int) else len(self.text)
+
+    def note(self, remark: str) -> None:
+        """Record what a reader had to leave out or assume."""
+        self.extra.setdefault("reading_notes", []).append(remark)
+
+    def _repr_svg_(self) -> str:
+        from sayso.drawing import draw
+
+        return draw(self)

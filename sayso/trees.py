@@ -1,11 +1,16 @@
 """Questions about a tree's shape: cycles, well-formedness and who reports what."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice
 from typing import TypeVar
 
 from sayso.document import ROOTS, Document, Kind, Node
+from sayso.errors import InputError
 
 K = TypeVar("K", bound=Hashable)
+
+MAX_DEPTH = 50
+"""For views that repeat the whole chain at every node."""
 
 
 def find_cycles(parents: Mapping[K, K]) -> list[list[K]]:
@@ -98,3 +103,13 @@ def source_chain(node: Node, nodes: Mapping[str, Node]) -> list[str]:
     chain = [ancestor.id for ancestor in above if ancestor.kind == Kind.CONCEIVER]
     top = (above[-1] if above else node).parent
     return [*chain, top] if top in ROOTS else chain
+
+
+def source_chains(document: Document) -> dict[str, list[str]]:
+    """`source_chain` for every node. Refuses a tree that is deeper than `MAX_DEPTH`."""
+    nodes = by_id(document)
+    for node in document.nodes:
+        if next(islice(ancestors(node, nodes), MAX_DEPTH, None), None):
+            cause = f"node {node.id!r} is nested more than {MAX_DEPTH} deep; check its parents"
+            raise InputError(f"document {document.id!r}: {cause}")
+    return {node.id: source_chain(node, nodes) for node in document.nodes}

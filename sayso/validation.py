@@ -26,8 +26,13 @@ def check_document(document: Document) -> None:
         raise InputError(f"document {document.id!r}: {cause}")
 
 
+def need_words(document: Document, purpose: str) -> None:
+    if not document.has_words:
+        raise InputError(f"document {document.id!r} has no text, which {purpose} needs")
+
+
 def _fault(document: Document) -> str | None:
-    if len(document.text) > MAX_CHARACTERS:
+    if document.length > MAX_CHARACTERS:
         return f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it"
     if document.id.splitlines() != [document.id]:
         return "the id holds a line break; remove it"

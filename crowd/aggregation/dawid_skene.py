@@ -14,7 +14,7 @@ MAX_ROUNDS = 100
 TOLERANCE = 1e-3
 """Fitting ends when no probability moves by more than this in a round."""
 
-CROWD_PRIOR = 1.0
+CROWD_PRIOR = 0.3
 """Each row of a worker's matrix starts with this many votes, cast as the whole crowd casts them."""
 
 

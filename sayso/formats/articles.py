@@ -1,6 +1,5 @@
 """Raw articles from text files, JSONL, CSV and folders of them."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
@@ -8,9 +7,10 @@ from pathlib import Path
 
 from sayso.document import Document
 from sayso.errors import InputError, located
-from sayso.formats import jsonl
+from sayso.formats import jsonl, timeml
 from sayso.formats.tables import MissingColumns, read_table
 from sayso.formats.text import FilePath, read_text
+from sayso.standoff import checksum
 from sayso.validation import MAX_CHARACTERS, check_document
 
 Reader = Callable[[Path], Iterable[Document]]
@@ -53,7 +53,7 @@ def _check_article(document: Document) -> None:
 
 
 def _is_fresh(document: Document, file: Path, seen: dict[str, tuple[str, Path]]) -> bool:
-    digest = _digest(document.text)
+    digest = checksum(document.text)
     if document.id not in seen:
         seen[document.id] = digest, file
         return True
@@ -103,16 +103,12 @@ def _table(path: Path) -> Numbered:
         text = row.pop("text")
         if not text:
             raise InputError("the `text` cell is empty; fill it or remove the row", path, line)
-        name = row.pop("id", "") or f"article-{_digest(text)[:16]}"
+        name = row.pop("id", "") or f"article-{checksum(text)[:16]}"
         yield line, Document(name, text, meta=dict(row))
 
 
 def _unnumbered(reader: Reader, path: Path) -> Numbered:
     return ((None, document) for document in reader(path))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _kinds(known: Readers) -> str:
@@ -127,4 +123,5 @@ _READERS: Readers = {
     ".json": jsonl.read_numbered,
     ".csv": _table,
     ".tsv": _table,
+    ".tml": timeml.read_numbered,
 }

@@ -12,6 +12,11 @@ from sayso.errors import InputError
 from sayso.formats.text import FilePath
 
 
+def protect_input(source: FilePath, target: FilePath) -> None:
+    if Path(source).resolve() == Path(target).resolve():
+        raise InputError("is the input too, which would be lost; name another output", target)
+
+
 @contextmanager
 def whole_file(path: FilePath) -> Iterator[TextIO]:
     """Write a UTF-8 file that takes the place of `path` only if the block succeeds."""

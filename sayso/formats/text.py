@@ -40,3 +40,15 @@ def read_text(path: FilePath, limit: int = MAX_LINE) -> str:
             raise InputError(cause, path, number)
         lines.append(line)
     return "".join(lines)
+
+
+def files_in(path: FilePath, suffix: str) -> list[Path]:
+    """The file itself, or a folder's visible files with that suffix."""
+    path = Path(path)
+    if not path.is_dir():
+        return [path]
+    visible = (file for file in path.iterdir() if file.is_file() and file.name[0] != ".")
+    files = sorted(file for file in visible if file.suffix.lower() == suffix)
+    if not files:
+        raise InputError(f"the folder has no {suffix} files; check the path", path)
+    return files

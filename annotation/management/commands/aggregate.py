@@ -1,0 +1,75 @@
+"""`sayso aggregate`: one label for each item in any CSV of votes."""
+
+from typing import Any
+
+from django.core.management.base import CommandParser
+from rich.console import Console
+
+from annotation.management.base import Result, SaysoCommand
+from sayso.errors import InputError
+from sayso.formats.output import protect_input, whole_file
+from sayso.formats.tables import write_table
+from sayso.formats.votes import read_votes
+
+TIES_SHOWN = 10
+
+
+class Command(SaysoCommand):
+    help = "Turn a CSV of item,worker,label into item,label, and report the workers' agreement."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("votes", metavar="VOTES.csv", help="a `truth` column gives accuracy")
+        parser.add_argument("--method", default="majority", help="majority, wawa or dawid-skene")
+        parser.add_argument("--out", required=True, metavar="FILE", help="the CSV to write")
+        parser.add_argument(
+            "--details", action="store_true", help="add the columns `probability` and `tied`"
+        )
+
+    def run(self, **options: Any) -> Result:
+        from crowd import aggregation
+
+        method = options["method"]
+        if method not in aggregation.METHODS:
+            raise InputError(f"no method {method!r}; use one of {', '.join(aggregation.METHODS)}")
+        protect_input(options["votes"], options["out"])
+        votes = read_votes(options["votes"])
+        shares = aggregation.aggregate(votes.rows, method)
+        verdicts = {item: aggregation.verdict(shares[item]) for item in shares}
+        columns = ("item", "label", "probability", "tied")[: 4 if options["details"] else 2]
+        rows = (
+            (item, label, f"{probability:.4f}", " | ".join(tied))[: len(columns)]
+            for item, (label, probability, tied) in verdicts.items()
+        )
+        with whole_file(options["out"]) as file:
+            write_table(file, columns, rows)
+        by_worker = aggregation.wawa_by_worker(votes.rows)
+        result = {
+            "method": method,
+            "votes": len(votes.rows),
+            "items": len(verdicts),
+            "workers": len(by_worker),
+            "wawa": _rounded(aggregation.wawa(votes.rows), 2),
+            "alpha": _rounded(aggregation.krippendorff_alpha(votes.rows), 4),
+            "wawa_by_worker": {worker: round(share, 2) for worker, share in by_worker.items()},
+            "tied": [item for item, verdict in verdicts.items() if verdict.tied],
+        }
+        if votes.truth:
+            right = sum(verdicts[item].label == label for item, label in votes.truth.items())
+            result["accuracy"] = round(100 * right / len(votes.truth), 2)
+        return result
+
+    def show(self, result: Result, console: Console) -> None:
+        console.print("{votes} votes by {workers} workers on {items} items".format(**result))
+        console.print(f"WAWA: {result['wawa']}")
+        alpha = "undefined" if result["alpha"] is None else result["alpha"]
+        console.print(f"Krippendorff's alpha: {alpha}")
+        if "accuracy" in result:
+            console.print("Accuracy of {method}: {accuracy}%".format(**result))
+        if tied := result["tied"]:
+            named = ", ".join(tied[:TIES_SHOWN]) + (", ..." if len(tied) > TIES_SHOWN else "")
+            console.print(f"Tied, and given the label that sorts first ({len(tied)}): {named}")
+            console.print("--details marks them in the file.")
+
+
+def _rounded(figure: float | None, digits: int) -> float | None:
+    return None if figure is None else round(figure, digits)

@@ -1,0 +1,138 @@
+"""From a tree to values by source, and back."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+from sayso.document import AUTHOR, UNSPECIFIED, Document, Kind, Node
+from sayso.factbank.annotation import (
+    AUTHOR_SOURCE,
+    STRENGTH_OF,
+    UNCOMMITTED,
+    VALUE_OF,
+    Annotation,
+    Chain,
+    Event,
+    Source,
+)
+from sayso.factbank.predicates import REACH, Stance, introducer, stance
+from sayso.strengths import Strength
+from sayso.tokens import TokenIndex
+from sayso.trees import ancestors, by_id, source_chains
+from sayso.validation import need_words
+
+_OPPOSITE = {"CT+": "CT-", "CT-": "CT+"}
+
+
+def from_tree(document: Document) -> Annotation:
+    """Each event's relevant sources and their values. The document must be tokenised."""
+    need_words(document, "FactBank")
+    return _View(document).annotation
+
+
+class _View:
+    def __init__(self, document: Document) -> None:
+        self.document, self.annotation = document, Annotation(document)
+        self.nodes, index = by_id(document), TokenIndex(document)
+        self.sentence = {node.id: index.position(node.span)[0] for node in document.nodes}
+        in_order = sorted(document.nodes, key=lambda node: node.span)
+        events = [node for node in in_order if node.kind == Kind.EVENT]
+        self.predicates = [event for event in events if stance(document, event)]
+        self.predicate_of: dict[str, Node] = {}
+        for node in in_order:
+            if node.kind == Kind.CONCEIVER:
+                self._add_conceiver(node)
+        chains = source_chains(document)
+        for event in events:
+            self._add_event(event, chains[event.id])
+
+    def _add_conceiver(self, node: Node) -> None:
+        self.annotation.sources[node.id] = Source(node.id, node.span)
+        self.annotation.edges[node.id] = node.parent, node.strength
+        self._link(introducer(self.document, node, self._unclaimed_near(node)), node.id)
+
+    def _unclaimed_near(self, node: Node) -> list[Node]:
+        first, last = (
+            bisect_left(self.predicates, offset, key=lambda event: event.start)
+            for offset in (node.start - REACH, node.end + REACH)
+        )
+        return [
+            event
+            for event in self.predicates[first:last]
+            if self.sentence[event.id] == self.sentence[node.id]
+            and event.id not in self.annotation.introduces
+        ]
+
+    def _link(self, predicate: Node | None, source: str) -> None:
+        if predicate:
+            self.annotation.introduces[predicate.id] = source
+            self.predicate_of[source] = predicate
+
+    def _generic_source(self, event: Node) -> str:
+        """One GEN for each sentence in which something hangs from `unspecified`."""
+        top = [event, *ancestors(event, self.nodes)][-1]
+        name = f"{UNSPECIFIED} {self.sentence[top.id]}"
+        if name not in self.annotation.sources:
+            self.annotation.sources[name] = Source(name, None)
+            cues = [e for e in self._unclaimed_near(top) if e.parent == AUTHOR and e.end < top.end]
+            own = stance(self.document, top) == Stance.MODAL and top.kind == Kind.EVENT
+            self._link(top if own else cues[-1] if cues else None, name)
+        return name
+
+    def _add_event(self, event: Node, above: list[str]) -> None:
+        inner = [self._generic_source(event) if s == UNSPECIFIED else s for s in above]
+        chain = (*(source for source in inner if source != AUTHOR), AUTHOR_SOURCE)
+        self.annotation.events[event.id] = Event(event.id, event.span)
+        if event.parent in self.nodes and self.nodes[event.parent].kind == Kind.EVENT:
+            self.annotation.edges[event.id] = event.parent, event.strength
+        values = self.annotation.values[event.id] = {}
+        value = VALUE_OF[event.strength]
+        for depth, source in enumerate(chain):
+            values[chain[depth:]] = value
+            value = self._passed_on(value, source, event)
+
+    def _passed_on(self, value: str, source: str, event: Node) -> str:
+        """What the next source out makes of an event to which `source` gives `value`."""
+        predicate = self.predicate_of.get(source)
+        if predicate is None or self.sentence[predicate.id] != self.sentence[event.id]:
+            return UNCOMMITTED
+        # Whoever says that someone wants something vouches for the wanting.
+        if predicate is event or stance(self.document, predicate) == Stance.FACTIVE:
+            return value
+        if stance(self.document, predicate) == Stance.COUNTERFACTIVE:
+            return _OPPOSITE.get(value, UNCOMMITTED)
+        return UNCOMMITTED
+
+
+def to_tree(annotation: Annotation) -> Document:
+    """Each event goes to its innermost source. A value that is no strength becomes `neut`."""
+    document = replace(annotation.document, nodes=[], extra=dict(annotation.document.extra))
+    nodes: dict[str, Node] = {}
+    parents: dict[str, str] = {}
+    for event in annotation.events_in_order():
+        values = annotation.values.get(event.id) or {(AUTHOR_SOURCE,): UNCOMMITTED}
+        chain = max(values, key=len)
+        value, parent = values[chain], _parent(annotation, chain)
+        strength = STRENGTH_OF.get(value, Strength.NEUT)
+        nodes[event.id] = node = Node(event.id, Kind.EVENT, *event.span, parent, strength)
+        if value not in STRENGTH_OF:
+            node.extra["factuality"] = value
+            document.note(f"{event.id} has the value {value}; taken as neut")
+        for depth, source in enumerate(chain[:-1], 1):
+            parents.setdefault(source, _parent(annotation, chain[depth:]))
+    for name, (parent, _) in annotation.edges.items():
+        if name in nodes:
+            nodes[name].parent = parent
+    predicates = {source: nodes[event] for event, source in annotation.introduces.items()}
+    for name, span in annotation.sources.values():
+        if span and (name in parents or name in annotation.edges):
+            strength = predicates[name].strength if name in predicates else Strength.POS
+            edge = annotation.edges.get(name) or (parents[name], strength)
+            nodes[name] = Node(name, Kind.CONCEIVER, *span, *edge)
+    document.nodes = sorted(nodes.values(), key=lambda node: node.span)
+    return document
+
+
+def _parent(annotation: Annotation, chain: Chain) -> str:
+    if chain[0] == AUTHOR_SOURCE:
+        return AUTHOR
+    return chain[0] if annotation.sources[chain[0]].span else UNSPECIFIED

@@ -1,0 +1,62 @@
+"""A table of events, each with its chain of sources, for spreadsheets and data frames."""
+
+from collections.abc import Iterable, Iterator
+
+from sayso.document import ROOTS, Document, Kind
+from sayso.formats.output import whole_file
+from sayso.formats.tables import write_table
+from sayso.formats.text import FilePath
+from sayso.tokens import TokenIndex
+from sayso.trees import source_chains
+
+COLUMNS = (
+    "document",
+    "event",
+    "start",
+    "end",
+    "word",
+    "strength",
+    "parent",
+    "source",
+    "source_chain",
+    "source_ids",
+    "confidence",
+    "decided_by",
+    "sentence",
+)
+CONTEXT = 500
+"""Characters of its sentence that are kept on each side of an event."""
+
+
+def rows(document: Document) -> Iterator[tuple]:
+    """A row of `COLUMNS` for each event, in the order of the text."""
+    text = document.text if document.has_words else ""
+    names = {root: root for root in ROOTS}
+    names |= {node.id: text[node.start : node.end] or node.id for node in document.nodes}
+    chains = source_chains(document)
+    index = TokenIndex(document) if document.sentences else None
+    for node in sorted(document.nodes, key=lambda node: node.span):
+        if node.kind != Kind.EVENT:
+            continue
+        tokens = document.sentences[index.position(node.span)[0]] if index else [(0, 0)]
+        sources = [names[source] for source in chains[node.id]]
+        yield (
+            document.id,
+            node.id,
+            node.start,
+            node.end,
+            text[node.start : node.end],
+            node.strength,
+            node.parent,
+            sources[0] if sources else "",
+            " < ".join(sources),
+            " < ".join(chains[node.id]),
+            node.extra.get("confidence"),
+            node.extra.get("decided_by"),
+            text[max(tokens[0][0], node.start - CONTEXT) : min(tokens[-1][1], node.end + CONTEXT)],
+        )
+
+
+def write(documents: Iterable[Document], path: FilePath) -> None:
+    with whole_file(path) as file:
+        write_table(file, COLUMNS, (row for document in documents for row in rows(document)))

@@ -1,0 +1,98 @@
+"""UMR to trees. What a tree cannot hold is left out, and told in the document's reading notes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from sayso.document import AUTHOR, UNSPECIFIED, Document, Kind, Node
+from sayso.errors import InputError, located
+from sayso.formats.text import FilePath, files_in
+from sayso.formats.umr.labels import LABELS, NO_STRENGTH, ROOTS, STRENGTHS, plain
+from sayso.formats.umr.scanner import Scan, Triple, scan
+from sayso.strengths import Strength
+from sayso.tokens import align_tokens, span_at
+from sayso.trees import MAX_DEPTH
+from sayso.validation import check_document
+
+_ABSTRACT = ("havecondition", "purpose")
+_PREDICATE = re.compile(r".*-\d+")
+
+
+def read_numbered(path: FilePath) -> Iterator[tuple[None, Document]]:
+    for file in files_in(path, ".umr"):
+        with located(file):
+            document = _document(scan(file), file)
+        yield None, document
+
+
+def _document(found: Scan, file: Path) -> Document:
+    pieces = [found.pieces.get(number, "") for number in range(len(found.sentences))]
+    text, sentences = align_tokens(pieces, found.sentences)
+    document = Document(found.id or file.stem, text, sentences=sentences)
+    edges = _one_edge_each(found, document)
+    kinds = _kinds(found, edges)
+    for name, edge in edges.items():
+        if name in found.positions:
+            start, end = span_at(sentences, found.positions[name])
+            parent = _aligned_parent(edge, edges, kinds, found)
+            strength = _strength(edge, document)
+            document.nodes.append(Node(name, kinds[name], start, end, parent, strength))
+        elif plain(name) not in _ABSTRACT:
+            document.note(f"line {edge.line}: {name} is aligned to no words, and is left out")
+    document.nodes.sort(key=lambda node: node.span)
+    check_document(document)
+    return document
+
+
+def _one_edge_each(found: Scan, document: Document) -> dict[str, Triple]:
+    edges: dict[str, Triple] = {}
+    for triple in found.triples:
+        if plain(triple.child) in ROOTS:
+            continue
+        if plain(triple.label) not in (*STRENGTHS, *NO_STRENGTH):
+            cause = f"the modal label {triple.label!r:.40} is unknown; use one of "
+            raise InputError(cause + ", ".join(LABELS.values()), line=triple.line)
+        first = edges.setdefault(triple.child, triple)
+        if (first.parent, plain(first.label)) != (triple.parent, plain(triple.label)):
+            document.note(f"line {triple.line}: {triple.child} has a second edge, left out")
+    for triple in list(edges.values()):
+        if triple.parent not in edges and plain(triple.parent) not in ROOTS:
+            edges[triple.parent] = Triple("author", "aff", triple.parent, triple.line)
+            document.note(f"line {triple.line}: {triple.parent} has no parent; taken as the author")
+    return edges
+
+
+def _kinds(found: Scan, edges: dict[str, Triple]) -> dict[str, Kind]:
+    """UMR does not say which nodes are conceivers: they are the parents that are not predicates."""
+    if found.id:
+        conceivers = {name for name in edges if re.fullmatch(r"s\d+c\d+", name)}
+    else:
+        conceivers = {
+            name
+            for name in {edge.parent for edge in edges.values()}
+            if not _PREDICATE.fullmatch(found.concepts.get(name, ""))
+            and plain(name) not in _ABSTRACT
+        }
+        conceivers |= {name for name in edges if found.concepts.get(name) == "person"}
+    return {name: Kind.CONCEIVER if name in conceivers else Kind.EVENT for name in edges}
+
+
+def _aligned_parent(
+    edge: Triple, edges: dict[str, Triple], kinds: dict[str, Kind], found: Scan
+) -> str:
+    """A conceiver with no words is the unspecified source. An event with none is passed over."""
+    for _ in range(MAX_DEPTH):
+        if plain(edge.parent) in ROOTS:
+            return ROOTS[plain(edge.parent)]
+        if edge.parent in found.positions:
+            return edge.parent
+        if kinds[edge.parent] == Kind.CONCEIVER:
+            return UNSPECIFIED
+        edge = edges[edge.parent]
+    return AUTHOR
+
+
+def _strength(edge: Triple, document: Document) -> Strength:
+    if plain(edge.label) in NO_STRENGTH:
+        document.note(f"line {edge.line}: {edge.child} has no strength; taken as neut")
+    return STRENGTHS.get(plain(edge.label), Strength.NEUT)
