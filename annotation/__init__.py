@@ -1,0 +1,1 @@
+"""Projects and articles: from raw text, through the crowd, to trees."""

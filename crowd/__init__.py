@@ -1,0 +1,1 @@
+"""The crowd engine: questions with options, workers, quality and pay."""

@@ -1,2 +1,89 @@
-SECRET_KEY = "temporary"
-INSTALLED_APPS = ["annotation"]
+"""All settings, read from the environment. docs/operator.md lists the variables."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+
+from sayso_site.home import secret_key
+
+SAYSO_HOME = Path(os.environ.get("SAYSO_HOME") or platformdirs.user_data_dir("sayso")).absolute()
+SAYSO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+# Where people reach this site. Without it, the site is for this machine only.
+SAYSO_URL = os.environ.get("SAYSO_URL", "").rstrip("/")
+
+DEBUG = False
+SECRET_KEY = os.environ.get("SAYSO_SECRET_KEY") or secret_key(SAYSO_HOME)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(SAYSO_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [SAYSO_URL] if SAYSO_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SAYSO_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "crowd",
+    "annotation",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "sayso_site.security.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+ROOT_URLCONF = "sayso_site.urls"
+
+_PACKAGE = Path(__file__).parent
+TEMPLATES = [
+    {
+        # Jinja renders a page of twenty questions many times faster than Django's own engine.
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        # The wheel has the templates inside this package, and a checkout has them beside it.
+        "DIRS": [_PACKAGE / "templates", _PACKAGE.parent / "templates"],
+        "OPTIONS": {"environment": "sayso_site.jinja.environment"},
+    },
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+if os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": dict(dj_database_url.config(conn_health_checks=True))}
+else:
+    DATABASES = {
+        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": SAYSO_HOME / "sayso.db"}
+    }
+DATABASES["default"]["CONN_MAX_AGE"] = 600
+if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
+    DATABASES["default"]["OPTIONS"] = {
+        # SQLite has no row locks, so a transaction takes the write lock as it begins.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"no_secrets": {"()": "sayso_site.security.HideLinkTokens"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "filters": ["no_secrets"],
+        }
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+}

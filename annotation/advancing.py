@@ -1,0 +1,85 @@
+"""Moving articles on: ask what now applies, and assemble the trees that are finished."""
+
+from collections.abc import Collection
+
+from annotation.importing import analyse_new
+from annotation.models import Article, Project
+from annotation.workflows import WORKFLOWS
+from crowd.models import Campaign, Question
+from crowd.store import locked, write
+from crowd.upkeep import keep_up
+from crowd.work.asking import Wanted, ask, read_outcomes, unread_subjects
+from sayso.document import Document
+from sayso.formats.jsonl import to_record
+
+# Workers wait while a batch holds the lock, so batches are small.
+BATCH = 12
+# More articles start only while fewer questions than this are waiting, so that articles finish
+# steadily, and a budget that runs out leaves few of them half done.
+BACKLOG = 5000
+
+
+def advance(project: Project) -> bool:
+    """Do whatever is due in a project, and say whether any article moved."""
+    moved = analyse_new(project, most=200) > 0
+    if project.campaign.state != Campaign.State.DRAFT:
+        moved |= follow_answers(project)
+        moved |= start_articles(project)
+        keep_up(project.campaign)
+        moved |= follow_answers(project)
+    return moved
+
+
+def follow_answers(project: Project) -> bool:
+    stale = project.articles.filter(stale=True).values_list("pk", flat=True)
+    due = sorted({*stale, *unread_subjects(project.campaign, limit=100 * BATCH)})
+    for start in range(0, len(due), BATCH):
+        derive(project, due[start : start + BATCH])
+    return bool(due)
+
+
+def start_articles(project: Project, backlog: int = BACKLOG) -> bool:
+    if project.campaign.state != Campaign.State.RUNNING:
+        return False
+    ready = project.articles.filter(state=Article.State.READY).order_by("pk")
+    waiting = Question.objects.filter(stage__in=project.campaign.stages.all(), free__gt=0)
+    started = False
+    while (ids := list(ready.values_list("pk", flat=True)[:BATCH])) and (
+        waiting[:backlog].count() < backlog
+    ):
+        ready.filter(pk__in=ids).update(state=Article.State.ACTIVE, stale=True)
+        derive(project, ids)
+        started = True
+    return started
+
+
+def derive(project: Project, article_ids: Collection[int]) -> None:
+    """Bring these articles' questions and trees in line with the answers."""
+    plan_for = WORKFLOWS[project.workflow].plan
+    with locked(project.campaign_id) as held:
+        articles = project.articles.filter(pk__in=article_ids).defer("meta", "sentences", "nodes")
+        outcomes = read_outcomes(article_ids)
+        wanted, changed = {}, []
+        for article in articles.order_by("pk"):
+            wanted[article.pk] = Wanted()
+            before = article.state, article.stale
+            nodes = []
+            if article.state in (Article.State.ACTIVE, Article.State.FINISHED):
+                plan = plan_for(project, article, outcomes[article.pk])
+                wanted[article.pk] = plan.wanted
+                nodes = plan.nodes() if plan.finished else []
+                article.state = Article.State.FINISHED if plan.finished else Article.State.ACTIVE
+            if article.state == Article.State.FINISHED or before != (article.state, False):
+                article.stale = False
+                article.nodes = to_record(Document(article.name, "", nodes))["nodes"]
+                article.provisional_nodes = sum(node.extra["provisional"] for node in nodes)
+                changed.append(article)
+        ask(held, outcomes, wanted)
+        write(changed, "state", "stale", "nodes", "provisional_nodes")
+
+
+def withdraw(article: Article) -> None:
+    """Stop asking about an article and leave it out of exports. Its answers are kept."""
+    with locked(article.project.campaign_id):
+        Article.objects.filter(pk=article.pk).update(state=Article.State.WITHDRAWN, stale=True)
+    derive(article.project, [article.pk])

@@ -1,0 +1,107 @@
+"""What a project will cost, from its candidates and its rates."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from annotation.models import Article, Project
+from crowd.models import Campaign, Stage, Worker
+from crowd.pay.terms import Terms
+
+# Shares measured on the Wikinews training articles with the simulated crowd.
+ASKED_WORDS_THAT_ARE_EVENTS = 0.5
+MARKED_WORDS_PER_CANDIDATE = 0.015
+STRENGTH_QUESTIONS_PER_EVENT = 1.19
+CONCEIVER_QUESTIONS_PER_EVENT = 0.12
+TIES = 0.07
+GOLD_ACCURACY = 0.91
+SECONDS_A_QUESTION = 9
+
+
+@dataclass(slots=True)
+class Line:
+    """Money is in cents, with fees."""
+
+    name: str
+    questions: int
+    answers: int
+    expected: int
+    most: int
+    """If every page earns the top tier and every question needs the most votes."""
+
+
+@dataclass(slots=True)
+class Estimate:
+    lines: list[Line]
+
+    @property
+    def expected(self) -> int:
+        return sum(line.expected for line in self.lines)
+
+    @property
+    def most(self) -> int:
+        return sum(line.most for line in self.lines)
+
+    @property
+    def answers(self) -> int:
+        return sum(line.answers for line in self.lines)
+
+
+def expected_questions(project: Project) -> dict[str, float]:
+    """By stage, for all of the project's articles."""
+    counts: Counter[str] = Counter()
+    articles = project.articles.exclude(state=Article.State.WITHDRAWN)
+    for events in articles.values_list("candidates__events", flat=True).iterator():
+        for _, is_verb, _, rule_parent in events or ():
+            counts["verbs" if is_verb else "others"] += 1
+            counts["by rule"] += bool(rule_parent)
+    asked = counts["others"] + MARKED_WORDS_PER_CANDIDATE * (counts["verbs"] + counts["others"])
+    events = counts["verbs"] + ASKED_WORDS_THAT_ARE_EVENTS * asked
+    return {
+        "events": asked,
+        "attachment": max(0, events - counts["by rule"]),
+        "strength": events * STRENGTH_QUESTIONS_PER_EVENT,
+        "superstructure": events * CONCEIVER_QUESTIONS_PER_EVENT,
+    }
+
+
+def estimate(project: Project, workers: int = 12, fee_percent: Decimal = Decimal(0)) -> Estimate:
+    campaign, questions = project.campaign, expected_questions(project)
+    payee = Worker(fee_percent=fee_percent)
+    stages = {stage: Terms.for_work(campaign, stage, payee) for stage in campaign.stages.all()}
+    lines = [_work(campaign, stage, terms, questions[stage.key]) for stage, terms in stages.items()]
+    screened = [replace(terms, tiers=[]) for stage, terms in stages.items() if stage.threshold]
+    return Estimate([*lines, _qualification(campaign, screened, workers)])
+
+
+def _cents_an_answer(terms: Terms, gold: int) -> float:
+    """The mean over how many of a page's gold questions a typical worker gets right."""
+    floor = terms.wage_floor * min(SECONDS_A_QUESTION, terms.paid_seconds) / 3600
+    p = GOLD_ACCURACY
+    pay = sum(
+        math.comb(gold, right)
+        * p**right
+        * (1 - p) ** (gold - right)
+        * max(floor, terms.rate_at(100 * right / gold if gold else None))
+        for right in range(gold + 1)
+    )
+    return pay * (1 + float(terms.fee_percent) / 100)
+
+
+def _work(campaign: Campaign, stage: Stage, terms: Terms, questions: float) -> Line:
+    real = campaign.page_size - campaign.gold_per_page
+    votes = min(stage.votes + TIES, stage.max_votes)
+    answers = questions * votes * campaign.page_size / real
+    expected = answers * _cents_an_answer(terms, campaign.gold_per_page)
+    most = math.ceil(questions * stage.max_votes / real) * terms.worst_cost(campaign.page_size)
+    return Line(stage.key, round(questions), round(answers), round(expected), most)
+
+
+def _qualification(campaign: Campaign, screened: list[Terms], workers: int) -> Line:
+    once = workers * (campaign.practice_size + campaign.test_size)
+    retries = workers * campaign.test_size * (campaign.tries - 1)
+    expected = sum(once * _cents_an_answer(terms, 0) for terms in screened)
+    most = sum(terms.worst_cost(once + retries) for terms in screened)
+    cap = campaign.qualification_cap
+    return Line("qualification", 0, once * len(screened), min(cap, round(expected)), min(cap, most))

@@ -1,0 +1,143 @@
+"""Taking articles into a project.
+
+Storing is quick, and all or nothing. Finding candidates is slow, so it comes afterwards, in
+batches that any process can pick up.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from annotation.layout import pack
+from annotation.models import Article, Band, Project
+from crowd.store import batches, write
+from preprocess.candidates import Candidates
+from preprocess.pipeline import find_candidates
+from sayso.document import Document
+from sayso.errors import InputError
+
+BATCH = 40
+
+
+@dataclass
+class Imported:
+    added: int = 0
+    already_there: int = 0
+    same_text: list[tuple[str, str]] = field(default_factory=list)
+    """Articles that were left out, each with the one that has the very same text."""
+    near_duplicates: list[tuple[str, str]] = field(default_factory=list)
+    """Articles that were added, each with the one that it most resembles."""
+
+
+@transaction.atomic
+def store_articles(project: Project, documents: Iterable[Document]) -> Imported:
+    Project.objects.select_for_update().get(pk=project.pk)
+    report = Imported()
+    for batch in batches(documents, BATCH):
+        articles = Article.objects.bulk_create(_new_articles(project, batch, report))
+        report.added += len(articles)
+        report.near_duplicates += _near_duplicates(project, articles)
+    return report
+
+
+def _new_articles(project: Project, batch: list[Document], report: Imported) -> list[Article]:
+    digests = [hashlib.sha256(document.text.encode()).hexdigest() for document in batch]
+    names = [document.id for document in batch]
+    digest_of = dict(project.articles.filter(name__in=names).values_list("name", "digest"))
+    name_of = dict(project.articles.filter(digest__in=digests).values_list("digest", "name"))
+    articles = []
+    for document, digest in zip(batch, digests, strict=True):
+        if digest_of.get(document.id) == digest:
+            report.already_there += 1
+        elif digest in name_of:
+            report.same_text.append((document.id, name_of[digest]))
+        elif document.id in digest_of:
+            raise InputError(
+                f"the project has an article {document.id!r} with another text; "
+                "give the new one another id or file name. Nothing was imported"
+            )
+        else:
+            digest_of[document.id], name_of[digest] = digest, document.id
+            articles.append(_article(project, document, digest))
+    return articles
+
+
+def _article(project: Project, document: Document, digest: str) -> Article:
+    article = Article(
+        project=project,
+        name=document.id,
+        digest=digest,
+        text=document.text,
+        meta=document.meta,
+        sentences=document.sentences,
+    )
+    if "syntax" in document.extra:
+        [(_, found)] = find_candidates([document])
+        _make_ready(article, found)
+    return article
+
+
+def _make_ready(article: Article, found: Candidates) -> None:
+    article.sentences, article.candidates = found.sentences, pack(found)
+    article.state = Article.State.READY
+
+
+def _near_duplicates(project: Project, articles: list[Article]) -> list[tuple[str, str]]:
+    from sayso.duplicates import NEAR, band_keys, signature, similarity
+
+    signatures = {article.pk: signature(article.text) for article in articles}
+    keys = {pk: band_keys(one) for pk, one in signatures.items()}
+    known = Band.objects.filter(
+        key__in={key for own in keys.values() for key in own}, article__project=project
+    )
+    # A key keeps only its first holder, so that a thousand copies of one story stay cheap.
+    holder = dict(known.values_list("key", "article"))
+    bands, rivals = [], defaultdict(set)
+    for pk, own in keys.items():
+        for key in own:
+            if holder.setdefault(key, pk) == pk:
+                bands.append(Band(article_id=pk, key=key))
+            else:
+                rivals[pk].add(holder[key])
+    Band.objects.bulk_create(bands)
+
+    others = Article.objects.only("name", "text").in_bulk(set().union(*rivals.values()))
+    signatures |= {pk: signature(others[pk].text) for pk in others.keys() - signatures.keys()}
+    pairs = []
+    for article in articles:
+        scores = [
+            (similarity(signatures[article.pk], signatures[pk]), pk) for pk in rivals[article.pk]
+        ]
+        if scores and max(scores)[0] >= NEAR:
+            pairs.append((article.name, others[max(scores)[1]].name))
+    return pairs
+
+
+def analyse_new(
+    project: Project, most: int | None = None, on_batch: Callable[[int], object] = lambda size: None
+) -> int:
+    """Find the candidates of articles that have none yet. This loads the language model."""
+    new = project.articles.filter(state=Article.State.NEW).order_by("pk")
+    ids = list(new.values_list("pk", flat=True)[:most])
+    for batch in batches(ids, BATCH):
+        analyse(batch)
+        on_batch(len(batch))
+    return len(ids)
+
+
+def analyse(article_ids: list[int]) -> None:
+    new = Article.objects.filter(pk__in=article_ids, state=Article.State.NEW).order_by("pk")
+    articles = list(new)
+    documents = (
+        Document(one.name, one.text, sentences=[[*map(tuple, row)] for row in one.sentences])
+        for one in articles
+    )
+    for article, (_, found) in zip(articles, find_candidates(documents), strict=True):
+        _make_ready(article, found)
+    with transaction.atomic():
+        # Another process may have got there first.
+        still_new = set(new.select_for_update().values_list("pk", flat=True))
+        write([one for one in articles if one.pk in still_new], "sentences", "candidates", "state")

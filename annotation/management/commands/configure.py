@@ -1,0 +1,73 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand
+from annotation.projects import find_stage
+from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS, configure, configure_stage, reword
+from crowd.errors import Refusal
+from crowd.pay.money import decimal_amount, parse_amount
+from sayso.formats.text import read_text
+
+AMOUNTS = ("budget", "qualification_cap", "wage_floor", "rate")
+
+
+class Command(ProjectCommand):
+    help = "Show or change settings: budget=250 wage_floor=12, or --stage strength threshold=75."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("settings", nargs="*", metavar="NAME=VALUE")
+        parser.add_argument("--stage", help='a stage\'s key, or "all"')
+        parser.add_argument(
+            "--text",
+            type=Path,
+            metavar="FILE",
+            help="new consent form, or the stage's instructions",
+        )
+
+    @transaction.atomic
+    def run(self, **options: Any) -> Result:
+        project, key = self.project(options), options["stage"]
+        campaign = project.campaign
+        changes = dict(
+            _parse(one, STAGE_SETTINGS if key else CAMPAIGN_SETTINGS) for one in options["settings"]
+        )
+        text = options["text"] and read_text(options["text"])
+        if not key:
+            if text is not None:
+                changes["consent"] = reword(campaign.consent, text)
+            configure(campaign, **changes)
+            return _shown(campaign, CAMPAIGN_SETTINGS)
+        stages = list(campaign.stages.all()) if key == "all" else [find_stage(project, key)]
+        for stage in stages:
+            if text is not None:
+                changes["instructions"] = reword(stage.instructions, text)
+            configure_stage(stage, **changes)
+        return {stage.key: _shown(stage, STAGE_SETTINGS) for stage in stages}
+
+
+def _parse(setting: str, names: tuple[str, ...]) -> tuple[str, Any]:
+    name, equals, value = setting.partition("=")
+    name = name.replace("-", "_")
+    if name not in names or not equals:
+        raise Refusal(f"Cannot set {setting!r}. Write NAME=VALUE, with one of: {', '.join(names)}.")
+    if name == "tiers":
+        return name, [_tier(tier) for tier in value.split(",") if tier]
+    return name, parse_amount(value) if name in AMOUNTS else value
+
+
+def _tier(text: str) -> list[int]:
+    percent, _, rate = text.partition(":")
+    if not percent.isdecimal():
+        raise Refusal("Write tiers as percent:rate, like tiers=70:0.02,90:0.03.")
+    return [int(percent), parse_amount(rate)]
+
+
+def _shown(row: object, names: tuple[str, ...]) -> Result:
+    values = {name: getattr(row, name) for name in names}
+    if "tiers" in values:
+        values["tiers"] = ",".join(f"{at}:{decimal_amount(rate)}" for at, rate in values["tiers"])
+    return {name: decimal_amount(v) if name in AMOUNTS else v for name, v in values.items()}

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.management.base import Result
+from annotation.management.project_command import DatabaseCommand
+from annotation.projects import create_project
+
+
+class Command(DatabaseCommand):
+    help = "Create a project. `import` does this itself for a project with the usual options."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument(
+            "--six-strengths", action="store_true", help='tell "may not" and "probably not" apart'
+        )
+
+    def run(self, **options: Any) -> Result:
+        project = create_project(options["name"], six_strengths=options["six_strengths"])
+        return {"created": project.name}

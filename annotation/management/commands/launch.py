@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.advancing import advance
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand
+from annotation.projects import launch
+from crowd.campaigns import configure
+from crowd.pay.money import parse_amount
+
+
+class Command(ProjectCommand):
+    help = "Open a project to its workers, or resume it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--budget", metavar="AMOUNT", help="the most to spend, such as 250.00")
+
+    def run(self, **options: Any) -> Result:
+        project = self.project(options)
+        if options["budget"] is not None:
+            configure(project.campaign, budget=parse_amount(options["budget"]))
+        launch(project)
+        advance(project)
+        campaign = project.campaign
+        return {
+            "launched": project.name,
+            "budget": campaign.budget / 100,
+            "currency": campaign.currency,
+        }

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from rich.console import Console
+
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand
+from crowd.errors import Refusal
+from crowd.pay.money import money
+from crowd.pay.payouts import SHEET_COLUMNS, amounts, mark_paid, open_payout, sheet
+from sayso.formats.output import whole_file
+from sayso.formats.tables import write_table
+
+
+class Command(ProjectCommand):
+    help = "Write the sheet of what to pay the own pool, or mark a sheet as paid."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        action = parser.add_mutually_exclusive_group(required=True)
+        action.add_argument("--out", metavar="FILE.csv", help="write the sheet that is due")
+        action.add_argument("--paid", type=int, metavar="NUMBER", help="you have paid this sheet")
+
+    def run(self, **options: Any) -> Result:
+        campaign = self.project(options).campaign
+        if options["out"]:
+            payout = open_payout(campaign)
+            with whole_file(options["out"]) as file:
+                write_table(file, SHEET_COLUMNS, sheet(payout))
+        elif found := campaign.payouts.filter(pk=options["paid"]).first():
+            mark_paid(payout := found)
+        else:
+            raise Refusal(f"The project has no payout {options['paid']}.")
+        due = amounts(payout)
+        return {
+            "payout": payout.pk,
+            "payees": len(due),
+            "cents": sum(cents for _, cents in due),
+            "currency": campaign.currency,
+            "paid": payout.paid_at is not None,
+        }
+
+    def show(self, result: Result, console: Console) -> None:
+        total, number = money(result["cents"], result["currency"]), result["payout"]
+        then = (
+            "Marked as paid." if result["paid"] else f"Once paid, run: sayso payout --paid {number}"
+        )
+        console.print(f"Payout {number}: {total} to {result['payees']} people. {then}")

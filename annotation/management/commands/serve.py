@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.links import DEFAULT_PORT, absolute, remember_port
+from annotation.management.base import Result
+from annotation.management.project_command import DatabaseCommand
+from annotation.serving import listen, serve
+
+
+class Command(DatabaseCommand):
+    help = "Run the whole platform on this machine."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+
+    def run(self, **options: Any) -> Result:
+        listener = listen(options["host"], options["port"])
+        remember_port(listener.getsockname()[1])
+        self.stderr.write(f"Serving on {absolute('/')}. Stop with Ctrl-C.", str)
+        serve(listener)
+        return {}

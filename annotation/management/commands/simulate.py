@@ -1,0 +1,49 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.exporting import finished_documents
+from annotation.management.base import Result, SaysoCommand
+from annotation.simulation.crowd import CrowdSpec
+from annotation.simulation.runs import (
+    scratch_database,
+    simulate,
+    simulated_project,
+    switch_off_quality_control,
+)
+from crowd.models import Stage
+from sayso.errors import InputError
+from sayso.formats import read_corpus, write_corpus
+
+
+class Command(SaysoCommand):
+    help = "Run a labelled corpus's texts through a throwaway project with a simulated crowd."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("truth", metavar="TRUTH")
+        parser.add_argument("--recipe", choices=["paper"], default="paper")
+        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--crowd", choices=["realistic", "perfect"], default="realistic")
+        parser.add_argument("--clickers", type=float, default=0, help="their share, such as 0.3")
+        parser.add_argument("--method", choices=Stage.Method.values, default=Stage.Method.MAJORITY)
+        parser.add_argument("--no-quality-control", action="store_true")
+        parser.add_argument("--six-strengths", action="store_true")
+        parser.add_argument("--out", metavar="FILE", help="write the crowd's corpus here")
+
+    def run(self, **options: Any) -> Result:
+        if not 0 <= options["clickers"] <= 0.75:
+            raise InputError("--clickers is a share from 0 to 0.75")
+        truth = list(read_corpus(options["truth"]))
+        perfect = options["crowd"] == "perfect"
+        spec = CrowdSpec(options["seed"], perfect=perfect, clickers=options["clickers"])
+        with scratch_database(), self.progress() as progress:
+            project = simulated_project(
+                "simulation", truth, spec.seed, progress, six_strengths=options["six_strengths"]
+            )
+            project.campaign.stages.update(method=options["method"])
+            if options["no_quality_control"]:
+                switch_off_quality_control(project)
+            figures = simulate(project, truth, spec, progress)
+            if options["out"]:
+                write_corpus(finished_documents(project), options["out"])
+        return {"recipe": options["recipe"], **figures}

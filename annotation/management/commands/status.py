@@ -1,0 +1,45 @@
+from functools import partial
+from typing import Any
+
+from rich.console import Console
+
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand, table
+from annotation.status import project_status
+from crowd.pay.money import money
+
+
+class Command(ProjectCommand):
+    help = "Show a project's progress, spending and wages. With --json, money is in cents."
+
+    def run(self, **options: Any) -> Result:
+        return project_status(self.project(options))
+
+    def show(self, result: Result, console: Console) -> None:
+        cash = partial(money, currency=result["currency"])
+        articles = result["articles"]
+        console.print(
+            f"Project {result['project']} ({result['state']}): {articles['finished']} articles "
+            f"finished, {articles['not_finished']} not; {result['workers']} workers"
+        )
+        rows = [
+            {
+                "stage": key,
+                **stage,
+                "hourly_wage": stage["hourly_wage"] and cash(stage["hourly_wage"]),
+            }
+            for key, stage in result["stages"].items()
+        ]
+        console.print(table(rows))
+        console.print(
+            f"Spent {cash(result['spent'])} of {cash(result['budget'])}, "
+            f"with {cash(result['reserved'])} reserved for open pages."
+        )
+        if result["owed"]:
+            console.print(f"{cash(result['owed'])} is owed to workers. Raise the budget to pay it.")
+        if result["flags"]:
+            console.print(f"{result['flags']} flags on workers to review: sayso workers")
+        if result["doubtful_gold"]:
+            console.print(
+                f"{result['doubtful_gold']} gold in doubt: sayso gold list --state doubtful"
+            )

@@ -1,0 +1,54 @@
+"""Commands that work on the database, and on one project in it."""
+
+import fcntl
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandParser
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from rich.table import Table
+
+from annotation.management.base import SaysoCommand
+from annotation.models import Project
+from annotation.projects import find_project
+from crowd.errors import Refusal
+
+
+def ensure_database() -> None:
+    """Create or upgrade the database, so that there is no set-up step to forget."""
+    with (settings.SAYSO_HOME / "migrate.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def table(rows: list[dict[str, Any]]) -> Table:
+    grid = Table(*(name.replace("_", " ") for name in rows[0]) if rows else (), box=None)
+    for row in rows:
+        grid.add_row(*(_cell(value) for value in row.values()))
+    return grid
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:.1f}" if isinstance(value, float) else str(value)
+
+
+class DatabaseCommand(SaysoCommand):
+    refusals = (*SaysoCommand.refusals, Refusal)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        ensure_database()
+        super().handle(*args, **options)
+
+
+class ProjectCommand(DatabaseCommand):
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--project", metavar="NAME", help="needed if there are several")
+        return parser
+
+    def project(self, options: dict[str, Any]) -> Project:
+        return find_project(options["project"])

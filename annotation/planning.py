@@ -1,0 +1,108 @@
+"""Working out, from an article's answers so far, what to ask next and what is known."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.layout import Layout
+from annotation.models import Article
+from crowd.kinds import Content, Option, Presentation, span_label
+from crowd.models import Question
+from crowd.work.asking import Ask, Outcomes, Wanted
+from sayso.document import Node, Span
+
+
+class Kind:
+    """A kind of question about highlighted words in a passage."""
+
+    name: str
+    stage: str
+
+    def present(self, content: Content) -> Presentation:
+        raise NotImplementedError
+
+    def snap(self, subject: int, picked: Span) -> Span:
+        return Layout(*Article.objects.values_list("text", "candidates").get(pk=subject)).snap(
+            picked
+        )
+
+    def key(self, focus: Span, *details: str) -> str:
+        return ":".join([self.name, span_label(focus), *details])
+
+
+def words_at(content: Content, span: Span) -> str:
+    offset = content["offset"]
+    return " ".join(content["passage"][span[0] - offset : span[1] - offset].split())
+
+
+def presentation(content: Content, prompt: str, options: list[Option]) -> Presentation:
+    """`prompt` has `{word}` where the highlighted words go."""
+    start, end = content["focus"]
+    prompt = prompt.replace("{word}", f"“{words_at(content, (start, end))}”", 1)
+    return Presentation(content["passage"], content["offset"], (start, end), prompt, options)
+
+
+@dataclass(slots=True)
+class Choice:
+    """An answer, with who gave it: a rule, the crowd, an expert or a model."""
+
+    label: str
+    by: str = "rule"
+    provisional: bool = False
+    question: str = ""
+    votes: dict[str, int] = field(default_factory=dict)
+
+    def record(self, of: str) -> dict[str, Any]:
+        votes = sorted(self.votes.items(), key=lambda vote: (-vote[1], vote[0]))
+        return {
+            "of": of,
+            "by": self.by,
+            "provisional": self.provisional,
+            "question": self.question,
+            "votes": [{"answer": label, "count": count} for label, count in votes],
+        }
+
+
+@dataclass(slots=True)
+class Plan:
+    wanted: Wanted
+    finished: bool
+    nodes: Callable[[], list[Node]]
+    """Assembles the tree, or as much of it as is decided."""
+
+
+class Asker:
+    """Notes each question that applies, and gives its answer if there is one yet."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
+        self.outcomes = outcomes
+        self.wanted = Wanted()
+        self.waiting = False
+
+    def ask(
+        self,
+        kind: Kind,
+        key: str,
+        content: Callable[[], Content],
+        fallback: str,
+        apart_from: str | None = None,
+    ) -> Choice | None:
+        """`apart_from` is the key of a question whose workers may not answer this one."""
+        outcome = self.outcomes.get(key)
+        if outcome is None:
+            twin = self.outcomes[apart_from].id if apart_from else None
+            self.wanted.new[key] = Ask(kind.stage, kind.name, key, content(), fallback, twin)
+        else:
+            self.wanted.kept.add(key)
+        if outcome is None or not outcome.decision:
+            self.waiting = True
+            return None
+        by = "expert" if outcome.state == Question.State.EXPERT else "crowd"
+        provisional = outcome.state == Question.State.PROVISIONAL
+        return Choice(
+            outcome.decision,
+            by if outcome.tally or not provisional else "rule",
+            provisional,
+            key,
+            outcome.tally,
+        )

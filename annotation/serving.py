@@ -1,0 +1,45 @@
+"""The whole platform on one machine: web processes, and one process for background work."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+from crowd.errors import Refusal
+
+WEB = ["-m", "gunicorn", "sayso_site.wsgi", "--preload", "--threads=8", "--log-level=warning"]
+BACKGROUND = ["-m", "django", "background"]
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise Refusal(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+
+
+def serve(listener: socket.socket) -> None:
+    """Run until interrupted, starting either process again if it dies."""
+    web = [*WEB, f"--bind=fd://{listener.fileno()}", f"--workers={min(4, os.cpu_count() or 1)}"]
+
+    def start(arguments: list[str]) -> subprocess.Popen:
+        return subprocess.Popen([sys.executable, *arguments], pass_fds=[listener.fileno()])
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    commands = [web, BACKGROUND]
+    processes = [start(arguments) for arguments in commands]
+    try:
+        while True:
+            time.sleep(2)
+            for place, process in enumerate(processes):
+                if process.poll() is not None:
+                    processes[place] = start(commands[place])
+    except KeyboardInterrupt:
+        pass
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.wait()

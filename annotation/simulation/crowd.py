@@ -1,0 +1,87 @@
+"""Running a launched project to its end with simulated workers."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from annotation.advancing import advance
+from annotation.models import Article, Project
+from annotation.simulation.people import Clicker, Examiner, Perfect, Person
+from annotation.stages.truth import Truth
+from crowd.models import Hit, Standing, Worker
+from crowd.pool import give_consent, invite
+from crowd.work.dispatch import next_page
+from crowd.work.submission import questions_on, submit
+from sayso.document import Document
+
+# Every other clicker works honestly for this many pages, which is enough to qualify.
+HONEST_PAGES = 12
+
+
+@dataclass(frozen=True)
+class CrowdSpec:
+    seed: int = 0
+    size: int = 12
+    perfect: bool = False
+    clickers: float = 0.0
+    """The share of workers who click without reading."""
+
+
+class SimulatedCrowd:
+    def __init__(self, project: Project, truth: Iterable[Document], spec: CrowdSpec) -> None:
+        self.project, self.spec = project, spec
+        self.chance = random.Random(spec.seed)
+        ids = dict(project.articles.values_list("name", "pk"))
+        truths = {ids[one.id]: (one.id, Truth(one)) for one in truth if one.id in ids}
+        self.examiner = Examiner(truths, spec.seed)
+        self.people: dict[Worker, Person] = {}
+
+    def run(self, on_round: Callable[[], object] = lambda: None) -> None:
+        """Everyone does a page in turn, until there is nothing left that anyone can do."""
+        while True:
+            removed = Standing.objects.filter(
+                worker__campaign=self.project.campaign, state=Standing.State.REMOVED
+            )
+            for _ in range(
+                self.spec.size + removed.values("worker").distinct().count() - len(self.people)
+            ):
+                self._recruit()
+            moved = advance(self.project)
+            turns = self.chance.sample(list(self.people), len(self.people))
+            worked = [self.work_a_page(worker) for worker in turns]
+            on_round()
+            if not moved and not any(worked):
+                return
+
+    def _recruit(self) -> None:
+        number = len(self.people)
+        worker = invite(self.project.campaign, f"Simulated worker {number + 1}")
+        give_consent(worker, self.project.campaign.consent_id)
+        chance = random.Random(f"{self.spec.seed}:worker:{number}")
+        clickers = sum(not person.honest for person in self.people.values())
+        if clickers < round(self.spec.clickers * (number + 1)):
+            honest_pages = HONEST_PAGES if clickers % 2 == 0 else 0
+            self.people[worker] = Clicker(chance, clickers % 4 in (1, 2), honest_pages)
+        else:
+            self.people[worker] = Perfect(chance) if self.spec.perfect else Person(chance)
+
+    def work_a_page(self, worker: Worker) -> bool:
+        hit = next_page(worker)
+        if not isinstance(hit, Hit):
+            return False
+        person = self.people[worker]
+        tasks = [self.examiner.task(question, hit.stage.key) for question in questions_on(hit)]
+        done_at = hit.leased_at + timedelta(seconds=person.seconds(len(tasks)))
+        submit(worker, hit.pk, [person.respond(task) for task in tasks], now=done_at)
+        person.pages += 1
+        return True
+
+    def finished_articles(self) -> int:
+        return self.project.articles.filter(state=Article.State.FINISHED).count()
+
+    def lost(self, honest: bool) -> tuple[int, int]:
+        """How many honest workers, or clickers, were shut out of any stage, and of how many."""
+        group = [worker for worker, person in self.people.items() if person.honest == honest]
+        shut_out = Standing.objects.filter(worker__in=group, state__in=Standing.SHUT_OUT)
+        return shut_out.values("worker").distinct().count(), len(group)

@@ -1,0 +1,1 @@
+"""The four stages of Yao et al. (2021), one module each."""

@@ -1,0 +1,44 @@
+"""The four stages in order. Each event moves on as soon as its own questions are decided."""
+
+from functools import partial
+
+from annotation.layout import Layout
+from annotation.models import Article, Project
+from annotation.planning import Asker, Plan
+from annotation.stages.assembly import assemble
+from annotation.stages.attachment import attach, modal_predicate_of
+from annotation.stages.drafts import EventDraft, TreeDraft
+from annotation.stages.events import identify_events
+from annotation.stages.strength import grade_strength
+from annotation.stages.superstructure import build_superstructure
+from crowd.work.asking import Outcomes
+from sayso.document import Span
+
+
+def plan_tree(project: Project, article: Article, outcomes: Outcomes) -> Plan:
+    layout, asker = Layout(article.text, article.candidates), Asker(outcomes)
+    events = identify_events(layout, asker)
+    for event, predicate in _predicates_first(events, layout):
+        if event.is_event and not event.removed:
+            attach(event, predicate, layout, asker)
+            if event.source:
+                grade_strength(event, layout, asker, project.six_strengths)
+    draft = TreeDraft(events, build_superstructure(events, layout, asker))
+    return Plan(asker.wanted, not asker.waiting, partial(assemble, draft))
+
+
+def _predicates_first(
+    events: dict[Span, EventDraft], layout: Layout
+) -> list[tuple[EventDraft, EventDraft | None]]:
+    """Each event with its modal predicate, if it has one, and after that predicate."""
+    ordered: dict[Span, EventDraft | None] = {}
+    for start in events:
+        chain: list[Span] = []
+        span: Span | None = start
+        while span and span not in ordered and span not in chain:
+            chain.append(span)
+            span = modal_predicate_of(events[span], layout)
+        above = events[span] if span and span in ordered else None
+        for link in reversed(chain):
+            ordered[link], above = above, events[link]
+    return [(events[span], predicate) for span, predicate in ordered.items()]

@@ -1,0 +1,32 @@
+"""Where a project stands. Money is in cents."""
+
+from typing import Any
+
+from annotation.exporting import article_counts
+from annotation.models import Project
+from crowd.models import Flag, Gold, Hit
+from crowd.reports import hourly_wage, question_counts
+
+
+def project_status(project: Project) -> dict[str, Any]:
+    campaign = project.campaign
+    return {
+        "project": project.name,
+        "state": campaign.state,
+        "articles": article_counts(project),
+        "stages": {
+            stage.key: {**question_counts(stage), "hourly_wage": hourly_wage(stage.hits.all())}
+            for stage in campaign.stages.all()
+        },
+        "currency": campaign.currency,
+        "budget": campaign.budget,
+        "spent": campaign.spent,
+        "reserved": campaign.reserved,
+        "owed": campaign.owed,
+        "hourly_wage": hourly_wage(Hit.objects.filter(stage__campaign=campaign)),
+        "workers": campaign.workers.filter(revoked=False).count(),
+        "flags": Flag.objects.filter(worker__campaign=campaign, reviewed=False).count(),
+        "doubtful_gold": Gold.objects.filter(
+            stage__campaign=campaign, state=Gold.State.DOUBTFUL
+        ).count(),
+    }

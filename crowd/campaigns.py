@@ -1,0 +1,79 @@
+"""Changing a campaign's settings."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from crowd.errors import Refusal
+from crowd.models import Campaign, Stage, Wording
+from crowd.store import locked
+from crowd.work.decisions import settle_all
+from crowd.work.reaggregation import reaggregate
+
+CAMPAIGN_SETTINGS = (
+    "currency",
+    "budget",
+    "qualification_cap",
+    "wage_floor",
+    "paid_seconds",
+    "page_size",
+    "gold_per_page",
+    "practice_size",
+    "test_size",
+    "tries",
+    "lease_minutes",
+    "late_hours",
+    "patience_hours",
+)
+STAGE_SETTINGS = ("threshold", "rate", "tiers", "votes", "max_votes", "method")
+
+
+def check(row: models.Model) -> None:
+    try:
+        row.full_clean()
+    except ValidationError as error:
+        problems = (
+            message if name == "__all__" else f"{name.replace('_', ' ').capitalize()}: {message}"
+            for name, messages in error.message_dict.items()
+            for message in messages
+        )
+        raise Refusal(" ".join(problems)) from error
+
+
+def _change(row: models.Model, changes: dict[str, Any]) -> None:
+    for name, value in changes.items():
+        setattr(row, name, value)
+    check(row)
+    row.save(update_fields=list(changes))
+
+
+def configure(campaign: Campaign, **changes: Any) -> None:
+    with locked(campaign.pk) as held:
+        if changes.get("currency", held.currency) != held.currency and held.spent + held.reserved:
+            raise Refusal(f"Work has been offered in {held.currency}, so the currency must stay.")
+        _change(held, changes)
+    campaign.refresh_from_db()
+
+
+def configure_stage(stage: Stage, **changes: Any) -> None:
+    """New rates hold for pages leased from now on. New voting rules hold for all the answers."""
+    with locked(stage.campaign_id) as held:
+        current = Stage.objects.get(pk=stage.pk)
+        changes = {name: new for name, new in changes.items() if new != getattr(current, name)}
+        _change(current, changes)
+        if changes.keys() & {"votes", "max_votes", "method"}:
+            settle_all(held, current, current.questions.filter(subject__isnull=False))
+    stage.refresh_from_db()
+    if "method" in changes:
+        reaggregate(stage)
+
+
+def reword(old: Wording, text: str) -> Wording:
+    """The next version of a text. Give it to `configure` or `configure_stage`."""
+    if text == old.text:
+        return old
+    wording = Wording(text=text, previous=old)
+    check(wording)
+    wording.save()
+    return wording

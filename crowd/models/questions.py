@@ -1,0 +1,89 @@
+from django.db import models
+from django.db.models import Q
+
+from crowd.kinds import KINDS, Presentation
+from crowd.models.campaigns import Stage
+
+
+class Question(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        DECIDED = "decided"
+        PROVISIONAL = "provisional"
+        EXPERT = "expert"
+
+    class Lane(models.IntegerChoices):
+        """Questions that are asked again go first, so that documents finish."""
+
+        AGAIN = 0
+        FRESH = 1
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="questions", db_index=False)
+    # The asking app's id for what the question is about. Gold from a file has none.
+    subject = models.BigIntegerField(null=True)
+    kind = models.CharField(max_length=30)
+    key = models.CharField(max_length=200)
+    content = models.JSONField()
+    # The best guess where the votes say nothing.
+    fallback = models.CharField(max_length=50)
+    # An earlier question whose workers may not answer this one.
+    twin = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+    # A question that no longer applies keeps its answers, in case it comes to apply again.
+    applies = models.BooleanField(default=True)
+
+    state = models.CharField(max_length=12, choices=State, default=State.OPEN)
+    decision = models.CharField(max_length=50, blank=True)
+    tally = models.JSONField(default=dict)
+    marks = models.JSONField(default=list)
+    out_of_workers = models.BooleanField(default=False)
+    # The outcome has changed since the asking app last read it.
+    unread = models.BooleanField(default=False)
+
+    free = models.PositiveSmallIntegerField(default=0)
+    leased = models.PositiveSmallIntegerField(default=0)
+    lane = models.PositiveSmallIntegerField(choices=Lane, default=Lane.FRESH)
+    turn = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="asked_once", fields=["subject", "key"])]
+        indexes = [
+            models.Index(name="queue", fields=["stage", "lane", "turn"], condition=Q(free__gt=0)),
+            models.Index(name="unread", fields=["stage", "subject"], condition=Q(unread=True)),
+            models.Index(name="cut_short", fields=["stage"], condition=Q(out_of_workers=True)),
+            models.Index(name="question_states", fields=["stage", "state", "applies"]),
+        ]
+
+    def present(self) -> Presentation:
+        return KINDS[self.kind].present(self.content)
+
+
+class Gold(models.Model):
+    """A question's known answer."""
+
+    class Origin(models.TextChoices):
+        SHIPPED = "shipped"
+        FILE = "file"
+        EXPERT = "expert"
+        UNANIMOUS = "unanimous"
+
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        DOUBTFUL = "doubtful"
+        RETIRED = "retired"
+
+    question = models.OneToOneField(Question, models.PROTECT, primary_key=True)
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="gold", db_index=False)
+    kind = models.CharField(max_length=30)
+    label = models.CharField(max_length=50)
+    # Gold is dealt evenly from groups: a label, or "text" for any answer that is words.
+    group = models.CharField(max_length=50)
+    explanation = models.TextField(blank=True, max_length=2000)
+    origin = models.CharField(max_length=10, choices=Origin)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
+    # A manager has looked at it, so misses no longer put it in doubt.
+    confirmed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(name="gold_groups", fields=["stage", "state", "kind", "group", "question"])
+        ]

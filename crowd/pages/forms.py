@@ -1,0 +1,59 @@
+"""A HIT's form. It names questions and options by their place alone, which gives no gold away.
+
+Question n has the fields `qn` (the option's number), `qn_words` (picked or marked words) and
+`qn_at` (where clicked words lie, in code points from the start of the passage).
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from crowd.kinds import PICK, Presentation, Span, label_span
+from crowd.work.responses import Response
+from crowd.work.submission import LONGEST_COMMENT
+
+Draft = dict[str, str]
+
+NOWHERE = (-1, -1)
+
+
+def draft_from(data: Mapping[str, Any], size: int) -> Draft:
+    fields = [f"q{n}{part}" for n in range(size) for part in ("", "_words", "_at")]
+    limits = {**dict.fromkeys(fields, 300), "comment": LONGEST_COMMENT}
+    return {
+        name: data[name][:limit].replace("\0", "")
+        for name, limit in limits.items()
+        if data.get(name)
+    }
+
+
+def responses_from(draft: Draft, page: Sequence[Presentation]) -> list[Response]:
+    responses = []
+    for n, shown in enumerate(page):
+        labels = {str(number): option.label for number, option in enumerate(shown.options)}
+        choice = draft.get(f"q{n}")
+        response = Response(None if choice is None else labels.get(choice, ""))
+        words = draft.get(f"q{n}_words", "").strip()
+        clicked = [span for at in draft.get(f"q{n}_at", "").split() if (span := label_span(at))]
+        if response.label == PICK and words:
+            response.picked = _locate(words, clicked, shown)
+        elif shown.mark_prompt:
+            marked = (word for word in re.split(r"[,\s]+", words) if word)
+            response.marks = [_locate(word, clicked, shown) for word in marked]
+        responses.append(response)
+    return responses
+
+
+def _locate(words: str, clicked: list[Span], shown: Presentation) -> Span:
+    """Where the words were clicked or, if they were typed, their nearest place to the focus."""
+    spans = [span for span in clicked if shown.passage[slice(*span)].split() == words.split()]
+    if spans:
+        clicked.remove(spans[0])
+        spans = spans[:1]
+    else:
+        pattern = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in words.split())
+        found = re.finditer(rf"(?<!\w){pattern}(?!\w)", shown.passage, re.IGNORECASE)
+        spans = [match.span() for match in found]
+    placed = [(start + shown.offset, end + shown.offset) for start, end in spans]
+    others = (span for span in placed if span != shown.focus)
+    return min(others, key=lambda span: abs(span[0] - shown.focus[0]), default=NOWHERE)

@@ -1,0 +1,93 @@
+"""What each of the worker's pages shows."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from crowd.kinds import PICK, Presentation, label_span
+from crowd.models import Gold, Hit, Standing, Worker
+from crowd.pages.markup import passage_html, wording_html
+from crowd.pay.money import money
+from crowd.pay.terms import Terms
+from crowd.quality.standing import is_right
+from crowd.work.dispatch import NoPage
+from crowd.work.submission import questions_on
+
+
+def _render(request: HttpRequest, worker: Worker, name: str, **context: Any) -> HttpResponse:
+    context.update(
+        worker=worker,
+        campaign=worker.campaign,
+        money=partial(money, currency=worker.campaign.currency),
+        passage_html=passage_html,
+        wording_html=wording_html,
+    )
+    return render(request, f"work/{name}.html", context)
+
+
+def consent_page(request: HttpRequest, worker: Worker) -> HttpResponse:
+    return _render(request, worker, "consent", stages=worker.campaign.stages.all())
+
+
+def notice_page(request: HttpRequest, worker: Worker, reason: NoPage) -> HttpResponse:
+    shut_out = worker.standings.filter(state__in=Standing.SHUT_OUT).select_related("stage")
+    return _render(request, worker, "notice", message=reason.value, shut_out=shut_out)
+
+
+def hit_page(
+    request: HttpRequest, worker: Worker, hit: Hit, problems: Mapping[int, str] | None = None
+) -> HttpResponse:
+    response = _render(
+        request,
+        worker,
+        "hit",
+        hit=hit,
+        terms=Terms(**hit.terms),
+        page=[question.present() for question in questions_on(hit)],
+        problems=problems or {},
+        PICK=PICK,
+    )
+    response.status_code = 400 if problems else 200
+    return response
+
+
+def receipt_page(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+    worker.refresh_from_db(fields=["earned"])
+    earned = Terms(**hit.terms).earnings(hit.answered, hit.accuracy, hit.seconds)
+    return _render(
+        request,
+        worker,
+        "receipt",
+        hit=hit,
+        earned=earned,
+        standing=Standing.objects.get(worker=worker, stage=hit.stage_id),
+        feedback=_feedback(hit) if hit.purpose == Hit.Purpose.PRACTICE else [],
+    )
+
+
+def _feedback(hit: Hit) -> list[dict[str, Any]]:
+    gold = Gold.objects.select_related("question").in_bulk(hit.gold_ids)
+    rows = []
+    for answer in hit.answers.order_by("pk"):
+        known = gold[answer.question_id]
+        shown = known.question.present()
+        rows.append(
+            {
+                "shown": shown,
+                "right": is_right(answer.label, known.label),
+                "given": answer_text(answer.label, shown),
+                "known": answer_text(known.label, shown),
+                "explanation": known.explanation,
+            }
+        )
+    return rows
+
+
+def answer_text(label: str, shown: Presentation) -> str:
+    """A label in the words that the worker saw."""
+    if span := label_span(label):
+        return shown.passage[span[0] - shown.offset : span[1] - shown.offset]
+    return next((option.text for option in shown.options if option.label == label), label)

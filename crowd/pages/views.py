@@ -1,0 +1,88 @@
+"""The worker's pages. The token in the address is the only credential: they set no cookie."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST
+
+from crowd.models import Hit, Worker
+from crowd.pages.forms import draft_from, responses_from
+from crowd.pages.rendering import consent_page, hit_page, notice_page, receipt_page
+from crowd.pool import give_consent
+from crowd.work.dispatch import NoPage, next_page
+from crowd.work.responses import BadAnswers
+from crowd.work.submission import questions_on, submit
+
+View = Callable[..., HttpResponse]
+
+
+def for_link_holder(view: View) -> View:
+    @wraps(view)
+    def with_worker(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
+        known = Worker.objects.select_related("campaign").filter(token=token, revoked=False)
+        if worker := known.first():
+            return view(request, worker, **arguments)
+        context = {"message": NoPage.REVOKED.value}
+        return render(request, "work/refused.html", context, status=403)
+
+    return csrf_exempt(never_cache(with_worker))
+
+
+def for_page_holder(view: View) -> View:
+    @wraps(view)
+    def with_hit(request: HttpRequest, worker: Worker, hit_id: int) -> HttpResponse:
+        if hit := Hit.objects.filter(pk=hit_id, worker=worker).first():
+            return view(request, worker, hit)
+        context = {"message": "This page belongs to someone else. Please use your own link."}
+        return render(request, "work/refused.html", context, status=403)
+
+    return for_link_holder(with_hit)
+
+
+@require_http_methods(["GET", "POST"])
+@for_link_holder
+def home(request: HttpRequest, worker: Worker) -> HttpResponse:
+    """Consent, then whichever page is next."""
+    if request.method == "POST":
+        if request.POST.get("consent") == str(worker.campaign.consent_id):
+            give_consent(worker, worker.campaign.consent_id)
+        return redirect("work:home", worker.token)
+    page = next_page(worker)
+    if isinstance(page, Hit):
+        return hit_page(request, worker, page)
+    if page is NoPage.NO_CONSENT:
+        return consent_page(request, worker)
+    return notice_page(request, worker, page)
+
+
+@require_http_methods(["GET", "POST"])
+@for_page_holder
+def page(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+    if request.method == "POST" and hit.state != Hit.State.SUBMITTED:
+        draft = draft_from(request.POST, len(hit.question_ids))
+        shown = [question.present() for question in questions_on(hit)]
+        try:
+            hit = submit(worker, hit.pk, responses_from(draft, shown), draft.get("comment", ""))
+        except BadAnswers as refusal:
+            _keep_draft(hit, draft)
+            return hit_page(request, worker, hit, refusal.problems)
+    if hit.state == Hit.State.SUBMITTED:
+        return receipt_page(request, worker, hit)
+    return hit_page(request, worker, hit)
+
+
+@require_POST
+@for_page_holder
+def draft(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+    _keep_draft(hit, draft_from(request.POST, len(hit.question_ids)))
+    return HttpResponse(status=204)
+
+
+def _keep_draft(hit: Hit, draft: dict[str, str]) -> None:
+    hit.draft = draft
+    Hit.objects.filter(pk=hit.pk).exclude(state=Hit.State.SUBMITTED).update(draft=draft)

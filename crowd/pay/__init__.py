@@ -1,0 +1,1 @@
+"""What work earns, the budget that covers it, and paying it out."""

@@ -1,0 +1,56 @@
+"""Crediting work to the ledger, inside the budget."""
+
+from django.db.models import F
+
+from crowd.models import Campaign, Entry, Hit, Worker
+from crowd.pay.terms import Terms
+from crowd.store import locked, write
+
+
+def release(held: Campaign, hit: Hit) -> None:
+    held.reserved -= hit.reserved
+    hit.reserved = 0
+
+
+def credit(held: Campaign, hit: Hit) -> None:
+    """Enter whatever a submitted page has earned beyond its entries. Pay is never taken back.
+
+    Only a very late page or corrected gold can find the budget full. That pay is then owed, and
+    is entered ahead of any new work once there is room.
+    """
+    terms = Terms(**hit.terms)
+    due = terms.earnings(hit.answered, hit.accuracy, hit.seconds)
+    if hit.credited:
+        more = sum(due.values()) - hit.credited
+        due = {Entry.Kind.CORRECTION: more} if more > 0 else {}
+    cost = sum(cents + terms.fee(cents) for cents in due.values())
+    release(held, hit)
+    held.owed -= hit.owed
+    hit.owed = cost if held.spent + held.reserved + cost > held.budget else 0
+    held.owed += hit.owed
+    if due and not hit.owed:
+        entries = []
+        for kind, cents in due.items():
+            entries.append(
+                Entry(
+                    campaign=held,
+                    worker_id=hit.worker_id,
+                    hit=hit,
+                    kind=kind,
+                    cents=cents,
+                    fee=terms.fee(cents),
+                    after=hit.credited,
+                )
+            )
+            hit.credited += cents
+        Entry.objects.bulk_create(entries)
+        held.spent += cost
+        Worker.objects.filter(pk=hit.worker_id).update(earned=F("earned") + sum(due.values()))
+    write([hit], "reserved", "credited", "owed")
+
+
+def credit_owed(campaign: Campaign) -> None:
+    if campaign.owed:
+        with locked(campaign.pk) as held:
+            for hit in Hit.objects.filter(stage__campaign=held, owed__gt=0).order_by("pk"):
+                credit(held, hit)

@@ -1,0 +1,67 @@
+"""Who works on a campaign."""
+
+import unicodedata
+from decimal import Decimal
+
+from django.utils import timezone
+
+from crowd.errors import Refusal
+from crowd.models import Campaign, Hit, Worker
+from crowd.models.campaigns import new_secret
+from crowd.models.workers import OWN_POOL
+from crowd.store import locked
+from crowd.work.leases import expire
+from crowd.work.shortage import reopen_for_newcomer
+
+
+def identity_of(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def enrol(
+    campaign: Campaign, name: str, marketplace: str = OWN_POOL, fee_percent: Decimal = Decimal(0)
+) -> tuple[Worker, bool]:
+    """The worker of this name, and whether they are new."""
+    name = " ".join(name.split())
+    if not name or len(name) > 200 or not name.isprintable():
+        raise Refusal("A worker needs a name of 1 to 200 printable characters.")
+    with locked(campaign.pk) as held:
+        worker, new = Worker.objects.get_or_create(
+            campaign=held,
+            marketplace=marketplace,
+            identity=identity_of(name),
+            defaults={"name": name, "fee_percent": fee_percent},
+        )
+        if new:
+            reopen_for_newcomer(held)
+    return worker, new
+
+
+def invite(campaign: Campaign, name: str) -> Worker:
+    """Inviting someone again gives the same link, or a new one if theirs was revoked."""
+    worker, _ = enrol(campaign, name)
+    if worker.revoked:
+        worker.revoked, worker.token, worker.seen_at = False, new_secret(), timezone.now()
+        worker.save(update_fields=["revoked", "token", "seen_at"])
+    return worker
+
+
+def find_worker(campaign: Campaign, name: str) -> Worker:
+    worker = campaign.workers.filter(identity=identity_of(name)).first()
+    if worker is None:
+        raise Refusal(f"This project has no worker named {name!r}.")
+    return worker
+
+
+def revoke(worker: Worker) -> None:
+    """Their link stops working. Their answers and their pay stand."""
+    with locked(worker.campaign_id) as held:
+        worker.revoked = True
+        worker.save(update_fields=["revoked"])
+        for hit in worker.hits.filter(state=Hit.State.OPEN):
+            expire(held, hit)
+
+
+def give_consent(worker: Worker, wording_id: int) -> None:
+    worker.consent_id, worker.consented_at = wording_id, timezone.now()
+    worker.save(update_fields=["consent", "consented_at"])

@@ -1,0 +1,1 @@
+"""Gold, qualification, survival and flags."""

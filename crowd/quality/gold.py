@@ -1,0 +1,89 @@
+"""Adding, correcting and retiring gold."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crowd.kinds import label_span
+from crowd.models import Campaign, Gold, Question
+from crowd.quality.regrading import regrade
+from crowd.store import locked
+from crowd.work.asking import Ask
+from crowd.work.decisions import check_label
+
+
+@dataclass(slots=True)
+class KnownAnswer:
+    ask: Ask
+    label: str
+    explanation: str = ""
+
+
+def group_of(label: str) -> str:
+    return "text" if label_span(label) else label
+
+
+def gold_for(question: Question, label: str, origin: str, explanation: str = "") -> Gold:
+    return Gold(
+        question=question,
+        stage_id=question.stage_id,
+        kind=question.kind,
+        label=label,
+        group=group_of(label),
+        origin=origin,
+        explanation=explanation,
+    )
+
+
+def add_gold(campaign: Campaign, known: Iterable[KnownAnswer], origin: str) -> int:
+    """Add the questions that are not there yet, and return how many those were."""
+    by_key = {}
+    for one in known:
+        asked = json.dumps([one.ask.kind, one.ask.content], sort_keys=True)
+        by_key[hashlib.sha256(asked.encode()).hexdigest()] = one
+    with locked(campaign.pk) as held:
+        stages = {stage.key: stage for stage in held.stages.all()}
+        present = Question.objects.filter(stage__campaign=held, subject=None)
+        for key in present.values_list("key", flat=True):
+            by_key.pop(key, None)
+        questions = Question.objects.bulk_create(
+            Question(
+                stage=stages[one.ask.stage],
+                kind=one.ask.kind,
+                key=key,
+                content=one.ask.content,
+                fallback=one.label,
+                state=Question.State.EXPERT,
+                decision=one.label,
+            )
+            for key, one in by_key.items()
+        )
+        Gold.objects.bulk_create(
+            gold_for(question, one.label, origin, one.explanation)
+            for question, one in zip(questions, by_key.values(), strict=True)
+        )
+    return len(questions)
+
+
+def edit_gold(gold: Gold, label: str | None = None, explanation: str | None = None) -> None:
+    """Confirm gold, perhaps with another answer. Everyone who met it is graded again."""
+    if label is not None and label != gold.label:
+        check_label(gold.question, label)
+        gold.label, gold.group, gold.explanation = label, group_of(label), ""
+    if explanation is not None:
+        gold.explanation = explanation
+    gold.state, gold.confirmed = Gold.State.ACTIVE, True
+    _save(gold)
+
+
+def retire_gold(gold: Gold) -> None:
+    """It is no longer asked, and no longer counts for or against anyone."""
+    gold.state = Gold.State.RETIRED
+    _save(gold)
+
+
+def _save(gold: Gold) -> None:
+    with locked(gold.stage.campaign_id) as held:
+        gold.save()
+        regrade(held, [gold.pk])

@@ -1,0 +1,1 @@
+"""Asking questions, leasing them as HITs, and turning answers into decisions."""

@@ -1,0 +1,168 @@
+"""Giving a worker their next page. Every marketplace and the simulated crowd come through here."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from datetime import timedelta
+from enum import Enum
+
+from django.db.models import F, Sum
+from django.utils import timezone
+
+from crowd.models import Campaign, Hit, Question, Stage, Standing, Worker
+from crowd.pay.terms import Terms
+from crowd.quality import dealing
+from crowd.store import locked, write
+from crowd.work.queue import Waiting, look_ahead, move_past
+
+
+class NoPage(Enum):
+    """Why a worker gets no page, in words for them."""
+
+    REVOKED = "This link no longer works. Please ask the person who invited you."
+    NO_CONSENT = "Please read and accept the consent form first."
+    NOT_RUNNING = "This project is not open at the moment. Please come back later."
+    NOT_ELIGIBLE = "You are not eligible for the tasks in this project."
+    NO_WORK = "There are no questions for you right now. More open up as other people answer."
+    NO_BUDGET = "This project has reached its budget, so it offers no more pages for now."
+    NO_TESTS = "The open tasks need a qualification test, and no more tests are on offer for now."
+
+
+def next_page(worker: Worker, stage_keys: Collection[str] | None = None) -> Hit | NoPage:
+    """The page that the worker has open, or else a new one from one of the given stages."""
+    with locked(worker.campaign_id) as held:
+        if worker.revoked:
+            return NoPage.REVOKED
+        if hit := Hit.objects.filter(worker=worker, state=Hit.State.OPEN).first():
+            return hit
+        if worker.consent_id != held.consent_id:
+            return NoPage.NO_CONSENT
+        if held.state != Campaign.State.RUNNING:
+            return NoPage.NOT_RUNNING
+        standings = [
+            standing
+            for standing in standings_of(worker)
+            if standing.state not in Standing.SHUT_OUT
+            and (stage_keys is None or standing.stage.key in stage_keys)
+        ]
+        if not standings:
+            return NoPage.NOT_ELIGIBLE
+        page = _choose(held, worker, standings)
+        write(standings, "cursors", "deck")
+        worker.seen_at = timezone.now()
+        write([worker], "seen_at")
+        return page
+
+
+def standings_of(worker: Worker) -> list[Standing]:
+    standings = list(Standing.objects.filter(worker=worker).select_related("stage"))
+    if not standings:
+        stages = Stage.objects.filter(campaign=worker.campaign_id)
+        new = [Standing(worker=worker, stage=stage) for stage in stages]
+        standings = Standing.objects.bulk_create(new)
+    return standings
+
+
+def _choose(held: Campaign, worker: Worker, standings: Sequence[Standing]) -> Hit | NoPage:
+    waiting = look_ahead(held, standings, held.page_size - held.gold_per_page)
+    chance = random.Random(f"{held.seed}:{worker.identity}:{held.pages}:{held.last_turn}")
+    refusal = NoPage.NO_WORK
+    # Full pages need the least gold for their work, and later stages finish documents.
+    for standing in sorted(
+        standings, key=lambda one: (len(waiting[one.stage_id]), one.stage.position), reverse=True
+    ):
+        if not waiting[standing.stage_id]:
+            break
+        if standing.state == Standing.State.QUALIFIED or not standing.stage.threshold:
+            page = _work_page(held, worker, standing, waiting[standing.stage_id], chance)
+        else:
+            page = _qualifying_page(held, worker, standing, chance)
+        if isinstance(page, Hit):
+            return page
+        refusal = page
+    return refusal
+
+
+def _work_page(
+    held: Campaign,
+    worker: Worker,
+    standing: Standing,
+    waiting: Sequence[Waiting],
+    chance: random.Random,
+) -> Hit | NoPage:
+    share = held.gold_per_page / (held.page_size - held.gold_per_page)
+    gold_count = max(round(len(waiting) * share), min(1, held.gold_per_page))
+    terms = Terms.for_work(held, standing.stage, worker)
+    if terms.worst_cost(len(waiting) + gold_count) > held.available:
+        return NoPage.NO_BUDGET
+    real = list(Question.objects.filter(pk__in=[one.id for one in waiting]).order_by("pk"))
+    kinds = [question.kind for question in chance.choices(real, k=gold_count)]
+    gold = dealing.draw(standing, kinds, chance)
+    for question in real:
+        question.free -= 1
+        question.leased += 1
+    write(real, "free", "leased")
+    move_past(standing, waiting)
+    real_ids = [question.pk for question in real]
+    return _lease(held, worker, standing, Hit.Purpose.WORK, terms, real_ids, gold, chance)
+
+
+def _qualifying_page(
+    held: Campaign, worker: Worker, standing: Standing, chance: random.Random
+) -> Hit | NoPage:
+    terms = Terms.for_qualifying(held, standing.stage, worker)
+    practice = standing.state == Standing.State.NEW and dealing.practice_set(
+        standing, held.practice_size
+    )
+    # Nobody starts on practice unless the test that follows can be paid as well.
+    cost = terms.worst_cost(held.test_size) + (terms.worst_cost(len(practice)) if practice else 0)
+    if cost > held.available:
+        return NoPage.NO_BUDGET
+    if qualification_cost(held) + cost > held.qualification_cap:
+        return NoPage.NO_TESTS
+    if practice:
+        return _lease(held, worker, standing, Hit.Purpose.PRACTICE, terms, [], practice, chance)
+    test = dealing.test_set(standing, held.test_size, chance)
+    if len(test) < held.test_size / 2:
+        return NoPage.NO_TESTS
+    return _lease(held, worker, standing, Hit.Purpose.TEST, terms, [], test, chance)
+
+
+def qualification_cost(campaign: Campaign) -> int:
+    """What practice and tests have cost, or may yet."""
+    purposes = [Hit.Purpose.PRACTICE, Hit.Purpose.TEST]
+    hits = Hit.objects.filter(stage__campaign=campaign, purpose__in=purposes)
+    pending = hits.aggregate(cents=Sum(F("reserved") + F("owed"), default=0))
+    spent = hits.aggregate(cents=Sum(F("entries__cents") + F("entries__fee"), default=0))
+    return pending["cents"] + spent["cents"]
+
+
+def _lease(
+    held: Campaign,
+    worker: Worker,
+    standing: Standing,
+    purpose: Hit.Purpose,
+    terms: Terms,
+    real: list[int],
+    gold: list[int],
+    chance: random.Random,
+) -> Hit:
+    ids = real + gold
+    chance.shuffle(ids)
+    now = timezone.now()
+    reserved = terms.worst_cost(len(ids))
+    held.reserved += reserved
+    return Hit.objects.create(
+        worker=worker,
+        stage=standing.stage,
+        instructions_id=standing.stage.instructions_id,
+        consent_id=held.consent_id,
+        purpose=purpose,
+        question_ids=ids,
+        gold_ids=gold,
+        first_in_stage=standing.pages == 0,
+        leased_at=now,
+        deadline=now + timedelta(minutes=held.lease_minutes),
+        terms=asdict(terms),
+        reserved=reserved,
+    )

@@ -1,0 +1,93 @@
+"""Taking in a page of answers: store, grade, decide and credit, all or nothing."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.utils import timezone
+
+from crowd.errors import Refusal
+from crowd.kinds import PICK
+from crowd.models import Answer, Hit, Question, Worker
+from crowd.pay.ledger import credit
+from crowd.quality.flags import flag_page
+from crowd.quality.standing import grade_page
+from crowd.store import locked, write
+from crowd.work.decisions import settle
+from crowd.work.responses import BadAnswers, Response, label_of, problem_with
+
+LONGEST_COMMENT = 2000
+
+
+def questions_on(hit: Hit) -> list[Question]:
+    questions = Question.objects.in_bulk(hit.question_ids)
+    return [questions[pk] for pk in hit.question_ids]
+
+
+def submit(
+    worker: Worker,
+    hit_id: int,
+    responses: Sequence[Response],
+    comment: str = "",
+    now: datetime | None = None,
+) -> Hit:
+    """A page counts once however often it is sent, and a late one is kept and paid."""
+    with locked(worker.campaign_id) as held:
+        hit = Hit.objects.select_related("stage").filter(pk=hit_id, worker=worker).first()
+        if hit is None:
+            raise Refusal("This page belongs to someone else.")
+        if hit.state == Hit.State.SUBMITTED:
+            return hit
+        hit.worker = worker
+        questions = questions_on(hit)
+        answers = _unanswered(worker, questions, _answers(hit, questions, responses))
+        Answer.objects.bulk_create(answers)
+
+        real = [question for question in questions if question.pk not in hit.gold_ids]
+        if hit.state == Hit.State.OPEN:
+            for question in real:
+                question.leased -= 1
+        settle(held, hit.stage, real)
+
+        hit.state, hit.submitted_at = Hit.State.SUBMITTED, now or timezone.now()
+        hit.seconds = (hit.submitted_at - hit.leased_at).total_seconds()
+        hit.answered, hit.draft, hit.comment = len(answers), {}, comment[:LONGEST_COMMENT]
+        misses = grade_page(held, hit, answers)
+        write([hit], "state", "submitted_at", "seconds", "answered", "draft", "comment", "accuracy")
+        flag_page(hit, answers, misses)
+        credit(held, hit)
+        held.pages += 1
+        return hit
+
+
+def _answers(
+    hit: Hit, questions: Sequence[Question], responses: Sequence[Response]
+) -> list[Answer]:
+    if len(responses) != len(questions):
+        raise Refusal(f"This page has {len(questions)} questions, not {len(responses)}.")
+    answers, problems = [], {}
+    for place, (question, response) in enumerate(zip(questions, responses, strict=True)):
+        shown = question.present()
+        if problem := problem_with(response, shown):
+            problems[place] = problem
+            continue
+        answers.append(
+            Answer(
+                hit_id=hit.pk,
+                worker_id=hit.worker_id,
+                question_id=question.pk,
+                label=label_of(response, question, shown),
+                picked=response.picked if response.label == PICK else None,
+                marks=response.marks or None,
+                as_gold=question.pk in hit.gold_ids,
+            )
+        )
+    if problems:
+        raise BadAnswers(problems)
+    return answers
+
+
+def _unanswered(worker: Worker, questions: Sequence[Question], new: list[Answer]) -> list[Answer]:
+    """A worker whose page expired may have met its questions again on a later one."""
+    earlier = Answer.objects.filter(worker=worker, question__in=[one.pk for one in questions])
+    answered = set(earlier.values_list("question", flat=True))
+    return [answer for answer in new if answer.question_id not in answered]
