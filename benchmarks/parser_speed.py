@@ -1,0 +1,88 @@
+"""`sayso parse` against the set-up of Yao et al. (2021), start-up included; or on long texts.
+
+    python -m benchmarks.parser_speed CORPUS [--articles 200]
+    python -m benchmarks.parser_speed CORPUS --growth
+
+The paper's set-up is BERT-large in fp32, a sentence a row and a document a batch. Its heads are
+untrained here, so it finds no nodes and is spared the work of attaching them.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+
+from parser import ModelConfig
+from sayso.document import Document
+from sayso.formats import read_corpus, write_corpus
+
+PAPER = {"architecture": "joint", "encoder": "google-bert/bert-large-cased", "pad_documents": True}
+
+
+def measure(*arguments: object) -> tuple[float, float]:
+    """CPU seconds and peak gigabytes of one Python process on one thread."""
+    command = [sys.executable, *map(str, arguments)]
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
+    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6
+
+
+def parse(texts: list[str], folder: Path, *options: object) -> tuple[float, float]:
+    source = folder / "articles.jsonl"
+    write_corpus((Document(str(number), text) for number, text in enumerate(texts)), source)
+    return measure("manage.py", "parse", source, "--out", folder / "trees.jsonl", *options)
+
+
+def save_papers_model(folder: Path, encoder: str) -> None:
+    from parser.calibration import Calibration
+    from parser.network import Network
+    from parser.storage import save_model
+
+    network = Network(ModelConfig(**PAPER | {"encoder": encoder}, frozen_layers=24))
+    save_model(folder, network, Calibration(), {})
+
+
+def compare(texts: list[str], folder: Path, encoder: str) -> None:
+    words = sum(len(text.split()) for text in texts)
+    print(f"{len(texts)} articles, {words} words")
+    runs = {
+        f"sayso, {name}": parse(texts, folder, "--precision", name) for name in ("auto", "int8")
+    }
+    save_papers_model(folder / "paper", encoder)
+    runs["paper"] = parse(texts, folder, "--model", folder / "paper", "--precision", "fp32")
+    for name, (seconds, _) in runs.items():
+        ratio = runs["paper"][0] / seconds
+        print(f"{name:12} {seconds:7.1f} s {words / seconds:6.0f} words/s {ratio:5.1f}x")
+
+
+def growth(texts: list[str], folder: Path) -> None:
+    for size in (3, 3000, 10_000, 30_000):
+        words = (word for text in cycle(texts) for word in f"{text}\n\n".split(" "))
+        text = " ".join(islice(words, size))
+        seconds, memory = parse([text], folder)
+        print(f"{len(text.split()):6} words {seconds:6.1f} s {memory:5.2f} GB")
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("corpus")
+    options.add_argument("--articles", type=int, default=200)
+    options.add_argument("--paper-encoder", default=PAPER["encoder"])
+    options.add_argument("--growth", action="store_true", help="time one ever longer document")
+    given = options.parse_args()
+    texts = [document.text for document in islice(read_corpus(given.corpus), given.articles)]
+    with tempfile.TemporaryDirectory() as folder:
+        if given.growth:
+            growth(texts, Path(folder))
+        else:
+            compare(texts, Path(folder), given.paper_encoder)
+
+
+if __name__ == "__main__":
+    main()

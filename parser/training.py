@@ -1,0 +1,176 @@
+"""The training loop: one document a step, with early stopping and checkpoints."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from parser.calibration import Calibration
+from parser.checkpoint import CHECKPOINT, Checkpoint, Position
+from parser.config import ModelConfig, TrainingOptions, TrainingProgress, TrainingResult
+from parser.examples import Example, loss, make_examples
+from parser.fitting import calibrate
+from parser.inference import parse_documents, tokenised
+from parser.network import Network
+from parser.precision import prepare_for_training
+from parser.storage import DESCRIPTION, load_model, save_model, set_weights
+from sayso.document import Document
+from sayso.errors import InputError
+from sayso.scoring import score
+from sayso.strengths import Strength
+
+ADAPTER_RATE, WHOLE_ENCODER_RATE, HEAD_RATE = 5e-4, 2e-5, 1e-3
+FURTHER_TRAINING = 0.3
+"""The share of those rates for a model that is already trained."""
+WARM_UP = 0.05
+CHECKPOINT_SECONDS = 120
+
+
+class Training:
+    def __init__(
+        self,
+        documents: Iterable[Document],
+        dev: Iterable[Document] | None,
+        out: Path,
+        start: ModelConfig | str | PathLike[str],
+        options: TrainingOptions,
+        overwrite: bool,
+    ) -> None:
+        self.documents, self.held_out = _split(documents, dev)
+        self.out, self.options = out, options
+        self.resumed = (out / CHECKPOINT).exists() and not overwrite
+        if (out / DESCRIPTION).exists() and not (overwrite or self.resumed):
+            raise InputError("already holds a model; name another folder, or overwrite it", out)
+        torch.manual_seed(options.seed)
+        self.network = _network(start, self.documents + self.held_out)
+        prepare_for_training(self.network, options.precision)
+        self.examples = [e for each in self.documents for e in make_examples(each, self.network)]
+        self.steps = options.epochs * len(self.examples)
+        pace = 1.0 if isinstance(start, ModelConfig) else FURTHER_TRAINING
+        self.optimiser = make_optimiser(self.network, options.learning_rate, pace)
+        run = (self.network.config, options, pace, self.documents, self.held_out)
+        position = Position(hashlib.sha256(repr(run).encode()).hexdigest())
+        self.state = Checkpoint(out / CHECKPOINT, self.network, self.optimiser, position)
+        out.mkdir(parents=True, exist_ok=True)
+        if self.resumed:
+            self.state.restore()
+
+    def run(self, progress: Callable[[TrainingProgress], object]) -> TrainingResult:
+        position, size, saved_at = self.state.position, len(self.examples), time.monotonic()
+        while position.step < self.steps and not self._has_stalled():
+            epoch, place = divmod(position.step, size)
+            cost = self._step(self.examples[_order(self.options.seed, epoch, size)[place]])
+            ends_epoch = place == size - 1
+            if ends_epoch:
+                self._validate()
+            if ends_epoch or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                self.state.save()
+                saved_at = time.monotonic()
+            progress(TrainingProgress(position.step, self.steps, epoch + 1, cost, position.scores))
+        return self._finish()
+
+    def _step(self, example: Example) -> float:
+        step = self.state.position.step
+        # Seeding each step lets a resumed run repeat an unbroken one exactly.
+        torch.manual_seed(hash((self.options.seed, step)))
+        rising, falling = (step + 1) / WARM_UP, (self.steps - step) / (1 - WARM_UP)
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["peak"] * min(rising / self.steps, falling / self.steps, 1)
+        self.state.position.step += 1
+        return learn(self.network, self.optimiser, example)
+
+    def _validate(self) -> None:
+        self.network.eval()
+        parsed = parse_documents(self.network, Calibration(), self.held_out, keep_nodes=False)
+        scores = self.state.position.scores
+        scores.append(score(self.held_out, parsed).as_dict()["labelled"])
+        if self._best_epoch() == len(scores):
+            weights = self.network.trained_weights()
+            self.state.best = {name: w.detach().cpu().half() for name, w in weights.items()}
+
+    def _best_epoch(self) -> int:
+        """The first of equals, except that a run that has found no node yet has not stalled."""
+        scores = self.state.position.scores
+        return scores.index(max(scores)) + 1 if any(scores) else len(scores)
+
+    def _has_stalled(self) -> bool:
+        return len(self.state.position.scores) - self._best_epoch() >= self.options.patience
+
+    def _finish(self) -> TrainingResult:
+        set_weights(self.network.eval(), self.state.best)
+        sizes = len(self.documents), len(self.held_out)
+        result = TrainingResult(
+            *sizes, self.state.position.scores, self._best_epoch(), self.resumed
+        )
+        calibration = calibrate(self.network, self.held_out)
+        save_model(self.out, self.network, calibration, asdict(self.options) | asdict(result))
+        self.state.path.unlink()
+        return result
+
+
+def make_optimiser(network: Network, rate: float | None, pace: float = 1.0) -> torch.optim.AdamW:
+    rate = rate or pace * (ADAPTER_RATE if network.config.rank else WHOLE_ENCODER_RATE)
+    weights = network.trained_weights()
+    encoders = [weights.pop(name) for name in list(weights) if name.startswith("encoders.")]
+    groups = [
+        {"params": params, "lr": peak, "peak": peak}
+        for params, peak in ((encoders, rate), (list(weights.values()), pace * HEAD_RATE))
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+
+def learn(network: Network, optimiser: torch.optim.Optimizer, example: Example) -> float:
+    cost = loss(network.train(), example)
+    if not cost.isfinite():
+        raise InputError("training diverged; start again with a lower learning rate")
+    cost.backward()
+    torch.nn.utils.clip_grad_norm_(network.trained_weights().values(), 1.0)
+    optimiser.step()
+    optimiser.zero_grad()
+    return cost.item()
+
+
+@lru_cache(maxsize=1)
+def _order(seed: int, epoch: int, size: int) -> np.ndarray:
+    return np.random.default_rng([seed, epoch]).permutation(size)
+
+
+def _split(
+    documents: Iterable[Document], dev: Iterable[Document] | None
+) -> tuple[list[Document], list[Document]]:
+    training = _annotated(documents, "training")
+    if dev is not None:
+        return training, _annotated(dev, "dev")
+    if len(training) < 2:
+        raise InputError("one annotated document is too few: another must be held out")
+    held_out = training[9::10] or training[-1:]
+    ids = {document.id for document in held_out}
+    return [document for document in training if document.id not in ids], held_out
+
+
+def _annotated(documents: Iterable[Document], role: str) -> list[Document]:
+    """A document with no nodes is taken as not annotated yet, and not as free of events."""
+    annotated = [tokenised(document) for document in documents if document.nodes]
+    if not annotated:
+        raise InputError(f"the {role} corpus has no annotated document")
+    return annotated
+
+
+def _network(start: ModelConfig | str | PathLike[str], documents: list[Document]) -> Network:
+    if isinstance(start, ModelConfig):
+        folder = Path(start.encoder)
+        encoder = str(folder.resolve()) if folder.is_dir() else start.encoder
+        network = Network(replace(start, encoder=encoder))
+    else:
+        network = load_model(start)[0]
+    used = {node.strength for document in documents for node in document.nodes}
+    has_six = any(label != label.folded for label in used)
+    strengths = tuple(label for label in Strength if has_six or label == label.folded)
+    network.config = replace(network.config, strengths=strengths)
+    return network

@@ -1,0 +1,140 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from parser import Parser, TrainingOptions, train
+from parser.evaluation import evaluate
+from sayso.document import Document
+from sayso.errors import InputError
+from sayso.scoring import score
+from sayso.trees import problems
+from tests.parser.corpus import articles
+
+BRIEF = TrainingOptions(epochs=2, precision="fp32")
+
+
+class Killed(Exception):
+    pass
+
+
+def kill_at(step):
+    def progress(state):
+        if state.step == step:
+            raise Killed
+
+    return progress
+
+
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
+def test_an_overfitted_model_gives_its_trees_back_after_saving_and_loading(overfitted, small):
+    folder, result = overfitted
+    assert max(result.scores) == 100
+    assert score(articles(), small.parse_many(articles()))["labelled"].f1 == 100
+    assert {file.name for file in folder.iterdir()} == {"model.json", "weights.safetensors"}
+
+
+@pytest.mark.parametrize("architecture", ["joint", "pipeline"])
+def test_the_papers_models_learn_with_the_same_code(architecture, tiny, tmp_path):
+    config = replace(tiny, architecture=architecture, rank=0)
+    options = TrainingOptions(epochs=20, patience=20, learning_rate=2e-3, precision="fp32")
+    train(articles(), tmp_path, dev=articles(), start=config, options=options)
+    assert evaluate(Parser.load(tmp_path), articles()).as_dict()["labelled"] > 90
+
+
+@pytest.mark.parametrize("seconds_between_checkpoints", [0, 1000])
+def test_a_killed_run_resumes_to_the_very_same_model(
+    seconds_between_checkpoints, tiny, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("parser.training.CHECKPOINT_SECONDS", seconds_between_checkpoints)
+    train(articles(), tmp_path / "whole", start=tiny, options=BRIEF)
+    with pytest.raises(Killed):
+        train(articles(), tmp_path / "cut", start=tiny, options=BRIEF, progress=kill_at(15))
+    with pytest.raises(InputError, match="other documents or settings"):
+        train(articles()[1:], tmp_path / "cut", start=tiny, options=BRIEF)
+    seen = []
+    result = train(articles(), tmp_path / "cut", start=tiny, options=BRIEF, progress=seen.append)
+    assert result.resumed
+    assert seen[0].step == (12 if seconds_between_checkpoints else 16)
+    assert weights(tmp_path / "cut") == weights(tmp_path / "whole")
+
+
+def test_a_model_is_replaced_only_on_request_and_another_seed_gives_another(tiny, tmp_path):
+    train(articles(), tmp_path, start=tiny, options=BRIEF)
+    first = weights(tmp_path)
+    with pytest.raises(InputError, match="already holds a model"):
+        train(articles(), tmp_path, start=tiny, options=BRIEF)
+    train(articles(), tmp_path, start=tiny, options=replace(BRIEF, seed=1), overwrite=True)
+    assert weights(tmp_path) != first
+
+
+def test_training_goes_on_from_a_model_and_stops_when_it_gains_nothing(overfitted, tmp_path):
+    options = TrainingOptions(epochs=30, patience=2, precision="fp32")
+    result = train(articles(), tmp_path, start=overfitted[0], options=options)
+    assert result.scores == [100, 100, 100]
+
+
+def test_a_four_label_corpus_with_cycles_trains_a_four_label_model_of_trees(overfitted, tmp_path):
+    documents = articles()
+    for document in documents:
+        document.nodes[0].parent = document.nodes[2].id
+        for node in document.nodes:
+            node.strength = node.strength.folded
+    train(documents, tmp_path, start=overfitted[0], options=BRIEF)
+    parsed = list(Parser.load(tmp_path).parse_many(documents))
+    assert {node.strength for each in parsed for node in each.nodes} <= {
+        "pos",
+        "neut",
+        "neg",
+        "prt",
+    }
+    assert not any(problems(document) for document in parsed)
+
+
+def test_a_long_document_is_learnt_in_sections(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("parser.examples.SECTION_WORDS", 5)
+    seen = []
+    train(articles()[:2], tmp_path, start=tiny, options=BRIEF, progress=seen.append)
+    assert seen[-1].steps > 2 * BRIEF.epochs
+
+
+@pytest.mark.parametrize(
+    ("documents", "message"),
+    [
+        ([Document("bare", "It rained.")], "no annotated document"),
+        (articles()[:1], "too few"),
+        ([replace(d, extra={"placeholder_text": True}) for d in articles()], "without its text"),
+    ],
+)
+def test_a_corpus_that_cannot_teach_is_refused(documents, message, tiny, tmp_path):
+    with pytest.raises(InputError, match=message):
+        train(documents, tmp_path, start=tiny)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"layers": 3}, "only 2 layers"), ({"window": 600}, "window"), ({"rank": -1}, "at least 0")],
+)
+def test_a_shape_that_the_encoder_cannot_take_is_refused(change, message, tiny, tmp_path):
+    with pytest.raises(InputError, match=message):
+        train(articles(), tmp_path, start=replace(tiny, **change))
+
+
+def test_a_folder_that_is_no_model_or_is_damaged_or_too_new_is_refused(overfitted, tmp_path):
+    with pytest.raises(InputError, match="holds no model.json"):
+        Parser.load(tmp_path)
+    with pytest.raises(InputError, match="cannot load the encoder"):
+        Parser.load(overfitted[0], encoder=str(tmp_path))
+    description = json.loads((overfitted[0] / "model.json").read_text())
+    (tmp_path / "weights.safetensors").write_bytes(weights(overfitted[0])[:-9])
+    for content, message in [
+        (description, "damaged"),
+        (description | {"format_version": 99}, "newer Sayso"),
+        ([], "does not describe"),
+    ]:
+        (tmp_path / "model.json").write_text(json.dumps(content))
+        with pytest.raises(InputError, match=message):
+            Parser.load(tmp_path)
