@@ -23,10 +23,10 @@ class Look(NamedTuple):
 
 LOOKS = {
     Strength.POS: Look("+", "certain", "#e3f1e7", "#1b5e34"),
-    Strength.PRT: Look("~+", "likely", "#d9eaff", "#14508f"),
+    Strength.PRT: Look("(+)", "likely", "#d9eaff", "#14508f"),
     Strength.NEUT: Look("?+", "may", "#fff0b8", "#6b5200"),
     Strength.NEUTNEG: Look("?−", "may not", "#ffdfc2", "#873e00"),
-    Strength.PRTNEG: Look("~−", "unlikely", "#eddcfa", "#63298f"),
+    Strength.PRTNEG: Look("(−)", "unlikely", "#eddcfa", "#63298f"),
     Strength.NEG: Look("−", "not", "#ffd6d6", "#a11616"),
 }
 

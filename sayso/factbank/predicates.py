@@ -43,6 +43,7 @@ _STANCES = {
     for form in _forms(verb)
 }
 _RELATIVE = re.compile(r"\b(?:who|which)\s+(?:\w+\s+)?$", re.IGNORECASE)
+_ACCORDING_TO = re.compile(r"\baccording\s+to\s[^,;:\n]*$", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(r"\s+(?:whether|if|to)\b", re.IGNORECASE)
 
 REACH = 200
@@ -59,6 +60,8 @@ def stance(document: Document, event: Node) -> Stance | None:
 
 def introducer(document: Document, conceiver: Node, nearby: list[Node]) -> Node | None:
     """The conceiver's predicate among the unclaimed predicates near it in its sentence."""
+    if _ACCORDING_TO.search(document.text[max(conceiver.start - 80, 0) : conceiver.start]):
+        return None
 
     def fits(event: Node) -> bool:
         own = event.parent == conceiver.id and stance(document, event) == Stance.MODAL

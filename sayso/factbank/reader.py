@@ -117,7 +117,10 @@ class _Reader:
             if row["sourceLoc"] < 0 and row["sourceText"].upper() == "AUTHOR":
                 self.names[row["sourceId"]] = AUTHOR_SOURCE
                 continue
-            name = self.names[row["sourceId"]] = node_ids.get(row["sourceId"], row["sourceId"])
+            name = row["sourceId"]
+            if name in self.annotation.events or name in self.annotation.edges:
+                name = f"source {name}"
+            name = self.names[row["sourceId"]] = node_ids.get(row["sourceId"], name)
             self.annotation.sources[name] = Source(name, self._source_span(row))
 
     def _source_span(self, row: Row) -> Span | None:

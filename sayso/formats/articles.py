@@ -94,8 +94,7 @@ def _folder(
 
 
 def _plain(path: Path) -> Numbered:
-    # The slack lets a text at the limit end with a line break.
-    yield None, Document(path.stem, read_text(path, MAX_CHARACTERS + 100).strip())
+    yield None, Document(path.stem, read_text(path, MAX_CHARACTERS).strip())
 
 
 def _table(path: Path) -> Numbered:

@@ -35,7 +35,7 @@ def read_text(path: FilePath, limit: int = MAX_LINE) -> str:
     lines, size = [], 0
     for number, line in read_lines(path):
         size += len(line)
-        if size > limit:
+        if size - line.endswith("\n") > limit:
             cause = f"the file is over the limit of {limit:,} characters; split it"
             raise InputError(cause, path, number)
         lines.append(line)
