@@ -7,6 +7,7 @@ _MODALS = frozenset("can could may might must shall should will would ought ca w
 _PREPOSITIONS = frozenset(
     "according including following regarding concerning excluding pending depending".split()
 )
+_DESCRIBING = frozenset("describe regard see view refer dismiss hail condemn".split())
 _STATES = frozenset("over down up away ahead out off back underway".split())
 _NOT_GERUNDS = frozenset("thing morning evening building king wing spring ceiling ring".split())
 _CLAUSES = ("root", "ccomp", "advcl", "acl", "acl:relcl", "parataxis", "csubj")
@@ -30,7 +31,7 @@ def find_events(sentence: Sentence, lexicon: Lexicon) -> dict[Word, bool]:
 
 def _may_be_main_verb(word: Word, sentence: Sentence) -> bool:
     form = word.form.lower()
-    if form in _MODALS or form in _PREPOSITIONS:
+    if form in _MODALS or (form in _PREPOSITIONS and not word.child("aux")):
         return False
     if word.dep in ("aux", "aux:pass"):
         return word.upos == "VERB" or word.lemma in ("become", "remain")
@@ -78,13 +79,20 @@ def is_predicate(word: Word) -> bool:
 def _is_misread(word: Word, sentence: Sentence) -> bool:
     """Verbs and predicates that the parser is known to take for something else."""
     before = sentence[word.index - 1] if word.index else word
+    if word.upos in ("ADJ", "NOUN") and word.head and word.head.lemma in _DESCRIBING:
+        if word.has("case", "as") or word.has("mark", "as"):
+            return True
     if word.upos == "ADV":
         return word.form in _STATES and word.head is not None and word.head.lemma == "be"
     if word.upos == "ADJ" and word.head and word.head.index < word.index:
         return word.dep in ("amod", "conj") and word.head.dep != "amod"
     if word.upos == "NOUN" and word.dep != "compound" and word.form.endswith("ing"):
         return word.lemma not in _NOT_GERUNDS
-    return word.upos in ("NOUN", "ADJ") and before.form == "to" and before.upos == "PART"
+    return (
+        word.upos in ("NOUN", "ADJ")
+        and before.upos in ("PART", "AUX")
+        and before.dep in ("mark", "aux")
+    )
 
 
 def _is_event_noun(word: Word, lexicon: Lexicon) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from preprocess.lexicon import Lexicon
-from preprocess.names import find_names, without_title
+from preprocess.names import find_names, is_role, without_title
 from preprocess.syntax import Sentence, Word
 from sayso.document import Span
 
@@ -43,11 +43,16 @@ def find_phrases(sentence: Sentence, lexicon: Lexicon) -> dict[Word, Phrase]:
     for run in find_names(sentence):
         words = without_title(run, lexicon)
         head = min(run, key=lambda word: word.depth)
+        if is_role(words, lexicon):  # "the Prime Minister" names nobody
+            phrases.update(dict.fromkeys(run, Phrase(words[-1:], head, False, True)))
+            continue
         kind = head.entity[2:]
         can_conceive = kind in ("PERSON", "ORG", "GPE", "NORP") or not (kind or head.form in _DATES)
         phrases.update(dict.fromkeys(run, Phrase(words, head, True, can_conceive)))
     for word in sentence:
-        if word not in phrases and (word.upos in ("NOUN", "PRON") or word.dep in _ARGUMENTS):
+        if word not in phrases and (
+            word.upos in ("NOUN", "PRON", "PROPN", "X") or word.dep in _ARGUMENTS
+        ):
             can_conceive = word.lemma in lexicon.conceiver_nouns and word.upos != "PRON"
             can_conceive = can_conceive or word.form.lower() in _PERSONAL
             phrases[word] = Phrase([word], word, False, can_conceive)

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from preprocess.introducers import SUBJECTS, is_passive, named
 from preprocess.lexicon import Lexicon
 from preprocess.mentions import Phrase
+from preprocess.roles import SUBJECTS, is_passive, named
 from preprocess.syntax import Word
 from sayso.document import Span
 

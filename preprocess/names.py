@@ -4,6 +4,7 @@ Trees are of little use here: treebanks and parsers disagree on which word heads
 """
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from preprocess.lexicon import Lexicon
 from preprocess.syntax import Sentence, Word
@@ -17,14 +18,15 @@ _BODIES = frozenset(
     "Committee Council Court Department Federation House Institute League Ministry Museum Office "
     "Organisation Organization Republic School Society Union University".split()
 )
-_POSSESSIVES = ("'s", "’s")
+_ALSO_SURNAMES = frozenset("bishop judge king lord major marshal pope prince queen".split())
+_POSSESSIVES = ("'s", "’s", "'", "’")
 
 
 def find_names(sentence: Sentence) -> Iterator[list[Word]]:
     """Runs of words that make one name, with any title before it."""
     run: list[Word] = []
-    for word in [*sentence, None]:
-        if run and not (word and _continues(run, word)):
+    for word, following in zip_longest([*sentence, None], sentence[1:]):
+        if run and not (word and _continues(run, word, following)):
             while run and not _is_name_word(run[-1]):
                 run.pop()
             if run:
@@ -35,7 +37,7 @@ def find_names(sentence: Sentence) -> Iterator[list[Word]]:
 
 
 def _is_name_word(word: Word) -> bool:
-    if word.form.startswith(("al-", "el-")):
+    if word.form.startswith(("al-", "el-", "@")):
         return not word.form.islower()
     if word.upos in ("DET", "PUNCT", "PART", "PRON", "ADP", "CCONJ"):
         return False
@@ -48,13 +50,19 @@ def _is_name_word(word: Word) -> bool:
     return word.index > 0 and word.form[0].isupper() and word.upos in ("NOUN", "ADJ")
 
 
-def _continues(run: list[Word], word: Word) -> bool:
+def _continues(run: list[Word], word: Word, following: Word | None) -> bool:
     last = run[-1]
-    if word.form in _BREAKS:
+    if word.form in _BREAKS or (last.upos == "NUM" and word.upos == "PROPN"):
         return False
     if word.form in _HONOURS or word.form.startswith(("al-", "el-")):
         return True
-    if word.form in _POSSESSIVES and (last.entity[2:] != "ORG" or last.form in _BODIES):
+    if word.form in _POSSESSIVES:
+        if last.form in _BODIES or last.entity[2:] in ("GPE", "PERSON"):
+            return False
+        return word.entity == "I-ORG" or bool(following and following.form in _BODIES)
+    if last.form in _POSSESSIVES and word.form in _BODIES:
+        return True
+    if word.form == "the" and last.upos != "ADP":
         return False
     if (word.entity[:1] == "I" and word.entity[2:] in _NAMED) or word.form in _PARTICLES:
         return True
@@ -71,7 +79,7 @@ def without_title(run: list[Word], lexicon: Lexicon) -> list[Word]:
     """The name in "Prime Minister Ann Lee". A title with no name after it is kept."""
     if len(run) > 2 and run[-1].form in _HONOURS:
         run = run[:-1]
-    titles = [w.dep == "nmod:desc" or w.form.lower().rstrip(".") in lexicon.titles for w in run]
+    titles = [_is_title(w, lexicon) for w in run]
     is_person = run[-1].entity[2:] == "PERSON"
     if run[-1].form in _BODIES or (titles[-1] and not is_person):
         return run
@@ -81,3 +89,15 @@ def without_title(run: list[Word], lexicon: Lexicon) -> list[Word]:
         if titles[index] and _is_name_word(run[index + 1]) and not (in_body and len(run) < 4):
             return run[index + 1 :]
     return run
+
+
+def is_role(words: list[Word], lexicon: Lexicon) -> bool:
+    """Whether capitalised words end in a title, and not in a surname such as King."""
+    last = words[-1]
+    if not _is_title(last, lexicon) or last.form.lower() in _ALSO_SURNAMES:
+        return False
+    return last.entity != "I-ORG" and all(word.upos != "ADP" for word in words)
+
+
+def _is_title(word: Word, lexicon: Lexicon) -> bool:
+    return word.dep == "nmod:desc" or word.form.lower().rstrip(".") in lexicon.titles

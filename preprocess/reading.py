@@ -22,17 +22,19 @@ class Reading:
 
 
 def mark_quotations(readings: list[Reading]) -> None:
-    """A quotation left open ends with its paragraph, since the next one opens it again."""
+    """A quotation left open runs on into the next paragraph, unless that opens one of its own."""
+    left_open = False
     for _, group in groupby(readings, key=lambda reading: reading.paragraph):
         words = [(reading, word) for reading in group for word in reading.words]
         marks = _marks([word for _, word in words])
         # A paragraph whose first mark closes a quotation began inside it.
-        inside = not next(iter(marks.values()), True)
+        inside = not next(iter(marks.values())) if marks else left_open
         for reading, word in words:
             if word in marks:
                 inside = marks[word]
             elif inside:
                 reading.quoted.add(word)
+        left_open = inside and bool(marks)  # one missing mark must not swallow the whole article
 
 
 def _marks(words: list[Word]) -> dict[Word, bool]:

@@ -9,7 +9,7 @@ from preprocess.lexicon import Lexicon
 from preprocess.mentions import find_phrases
 from preprocess.modals import is_modal, rule_parents
 from preprocess.options import Ranker
-from preprocess.reading import Reading
+from preprocess.reading import Reading, mark_quotations
 from preprocess.segment import paragraphs
 from preprocess.syntax import Sentence, Word
 from sayso.document import Span
@@ -20,6 +20,7 @@ def apply_rules(
 ) -> Candidates:
     found = Candidates(sentences, paragraphs(text), [], [])
     readings = [_read(tree, found.paragraphs, lexicon) for tree in trees if tree]
+    mark_quotations(readings)
     ranker = Ranker(readings, lexicon)
     for number, reading in enumerate(readings):
         events = find_events(reading.words, lexicon)

@@ -22,14 +22,14 @@ _LETTER = r"[\w\u0300-\u036f\u00ad]"
 _CLITIC = rf"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))(?!{_LETTER})"
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)[^\s<>"“”]*[\w/]
-    | (?:{_TITLES}|{_SHORT})\.(?!\w) | No\.(?=\ ?\d)
+    | Yahoo!\w* | @\w+ | (?:{_TITLES}|{_SHORT})\.(?!\w) | No\.(?=\ ?\d)
     | (?:[A-Za-z]\.){{2,8}}(?!\w) | [A-Z]\.(?=\ \w)
     | {_CLITIC} | [Cc]an(?=not\b) | [A-Z]{{1,3}}\$
     | \w(?:(?!{_CLITIC})(?:{_LETTER}|[-.&@'’](?=\w)|(?<=\d)[,:/](?=\d)))*
     | \.{{2,}} | -{{2,}} | \S""",
     re.VERBOSE,
 )
-_TITLE = re.compile(rf"(?:{_TITLES}|[A-Z]|No)\.")
+_TITLE = re.compile(rf"(?:{_TITLES}|No)\.")
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset("\"'”’)]»")
 _OPENERS = frozenset("\"'“‘([«")
