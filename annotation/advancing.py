@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from annotation.importing import analyse_new
 from annotation.models import Article, Project
 from annotation.workflows import WORKFLOWS
 from crowd.models import Campaign, Question
@@ -17,17 +16,16 @@ BATCH = 12
 # More articles start only while fewer questions than this are waiting, so that articles finish
 # steadily, and a budget that runs out leaves few of them half done.
 BACKLOG = 5000
+WITH_THE_CROWD = (Article.State.ACTIVE, Article.State.FINISHED)
 
 
 def advance(project: Project) -> bool:
     """Do whatever is due in a project, and say whether any article moved."""
-    moved = analyse_new(project, most=200) > 0
-    if project.campaign.state != Campaign.State.DRAFT:
-        moved |= follow_answers(project)
-        moved |= start_articles(project)
-        keep_up(project.campaign)
-        moved |= follow_answers(project)
-    return moved
+    if project.campaign.state == Campaign.State.DRAFT:
+        return False
+    moved = follow_answers(project) | start_articles(project)
+    keep_up(project.campaign)
+    return follow_answers(project) or moved
 
 
 def follow_answers(project: Project) -> bool:
@@ -41,30 +39,41 @@ def follow_answers(project: Project) -> bool:
 def start_articles(project: Project, backlog: int = BACKLOG) -> bool:
     if project.campaign.state != Campaign.State.RUNNING:
         return False
-    ready = project.articles.filter(state=Article.State.READY).order_by("pk")
     waiting = Question.objects.filter(stage__in=project.campaign.stages.all(), free__gt=0)
     started = False
-    while (ids := list(ready.values_list("pk", flat=True)[:BATCH])) and (
-        waiting[:backlog].count() < backlog
-    ):
-        ready.filter(pk__in=ids).update(state=Article.State.ACTIVE, stale=True)
+    while (ids := _next_to_start(project)) and waiting[:backlog].count() < backlog:
+        starting = Article.objects.filter(pk__in=ids, state=Article.State.READY)
+        starting.update(state=Article.State.ACTIVE, stale=True)
         derive(project, ids)
         started = True
     return started
+
+
+def _next_to_start(project: Project) -> list[int]:
+    ready = project.articles.filter(state=Article.State.READY).order_by("pk")
+    if project.preannotate:
+        ready = ready.exclude(drafted_by="")
+    room = BATCH
+    if project.pilot_size:
+        begun = project.articles.filter(state__in=WITH_THE_CROWD).count()
+        room = max(0, min(room, project.pilot_size - begun))
+    return list(ready.values_list("pk", flat=True)[:room])
 
 
 def derive(project: Project, article_ids: Collection[int]) -> None:
     """Bring these articles' questions and trees in line with the answers."""
     plan_for = WORKFLOWS[project.workflow].plan
     with locked(project.campaign_id) as held:
-        articles = project.articles.filter(pk__in=article_ids).defer("meta", "sentences", "nodes")
+        articles = project.articles.filter(pk__in=article_ids).defer(
+            "meta", "sentences", "nodes", "draft"
+        )
         outcomes = read_outcomes(article_ids)
         wanted, changed = {}, []
         for article in articles.order_by("pk"):
             wanted[article.pk] = Wanted()
             before = article.state, article.stale
             nodes = []
-            if article.state in (Article.State.ACTIVE, Article.State.FINISHED):
+            if article.state in WITH_THE_CROWD:
                 plan = plan_for(project, article, outcomes[article.pk])
                 wanted[article.pk] = plan.wanted
                 nodes = plan.nodes() if plan.finished else []

@@ -3,6 +3,10 @@ from django.apps import AppConfig
 
 class AnnotationConfig(AppConfig):
     name = "annotation"
+    duties = {
+        "quick": ["annotation.advancing.advance"],
+        "slow": ["annotation.background.analyse_some"],
+    }
 
     def ready(self) -> None:
         from annotation.workflows import WORKFLOWS

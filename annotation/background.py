@@ -1,19 +1,42 @@
-"""All background work, as one function that does what is due."""
+"""Background work: functions that look at the database and do what is due.
+
+An app lists its own in its `AppConfig.duties`, by queue. Each takes a project (or, under `crowd`,
+its campaign), says whether it did anything, and is safe to run twice or at the same time.
+"""
 
 import logging
+from collections.abc import Iterable
 
-from annotation.advancing import advance
+from django.apps import apps
+from django.utils.module_loading import import_string
+
+from annotation.importing import analyse_new
 from annotation.models import Project
 
 logger = logging.getLogger(__name__)
 
+# Language models and training have a queue of their own, so that they never hold up workers.
+QUEUES = ("quick", "slow")
 
-def do_what_is_due() -> bool:
-    """Say whether anything moved. Trouble in one project does not hold up the others."""
-    moved = False
+
+def duties(queue: str) -> list[str]:
+    return [
+        path for app in apps.get_app_configs() for path in getattr(app, "duties", {}).get(queue, ())
+    ]
+
+
+def do_what_is_due(queues: Iterable[str] = QUEUES) -> bool:
+    """Say whether anything was done. Trouble in one duty or project holds up no other."""
+    busy = False
     for project in Project.objects.select_related("campaign").order_by("pk"):
-        try:
-            moved |= advance(project)
-        except Exception:
-            logger.exception("Background work failed in project %s, and will be retried", project)
-    return moved
+        for path in (path for queue in queues for path in duties(queue)):
+            try:
+                subject = project.campaign if path.startswith("crowd.") else project
+                busy |= bool(import_string(path)(subject))
+            except Exception:
+                logger.exception("%s failed in project %s, and will be tried again", path, project)
+    return busy
+
+
+def analyse_some(project: Project) -> bool:
+    return analyse_new(project, most=200) > 0

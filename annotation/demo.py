@@ -7,7 +7,7 @@ from typing import Any
 from rich.progress import Progress
 
 from annotation.advancing import advance
-from annotation.importing import store_articles
+from annotation.importing import analyse_new, store_articles
 from annotation.models import Project
 from annotation.projects import create_project, launch
 from annotation.simulation.crowd import CrowdSpec
@@ -44,5 +44,6 @@ def project_to_try() -> Worker:
     sample = next(read_corpus(SAMPLES))
     store_articles(project, [Document(sample.id, sample.text, meta=sample.meta)])
     launch(project)
+    analyse_new(project)
     advance(project)
     return invite(project.campaign, "Demo visitor")

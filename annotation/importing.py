@@ -13,6 +13,7 @@ from django.db import transaction
 
 from annotation.layout import pack
 from annotation.models import Article, Band, Project
+from annotation.splits import split_of
 from crowd.store import batches, write
 from preprocess.candidates import Candidates
 from preprocess.pipeline import find_candidates
@@ -70,6 +71,7 @@ def _article(project: Project, document: Document, digest: str) -> Article:
         project=project,
         name=document.id,
         digest=digest,
+        split=split_of(project, digest),
         text=document.text,
         meta=document.meta,
         sentences=document.sentences,

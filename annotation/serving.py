@@ -1,4 +1,4 @@
-"""The whole platform on one machine: web processes, and one process for background work."""
+"""The whole platform on one machine: web processes, and a process for each background queue."""
 
 import os
 import signal
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+from annotation.background import QUEUES
 from crowd.errors import Refusal
 
 WEB = ["-m", "gunicorn", "sayso_site.wsgi", "--preload", "--threads=8", "--log-level=warning"]
@@ -21,14 +22,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(listener: socket.socket) -> None:
-    """Run until interrupted, starting either process again if it dies."""
+    """Run until interrupted, starting any process again if it dies."""
     web = [*WEB, f"--bind=fd://{listener.fileno()}", f"--workers={min(4, os.cpu_count() or 1)}"]
 
     def start(arguments: list[str]) -> subprocess.Popen:
         return subprocess.Popen([sys.executable, *arguments], pass_fds=[listener.fileno()])
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    commands = [web, BACKGROUND]
+    commands = [web, *([*BACKGROUND, f"--queue={queue}"] for queue in QUEUES)]
     processes = [start(arguments) for arguments in commands]
     try:
         while True:

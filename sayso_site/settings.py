@@ -27,7 +27,10 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "crowd",
+    "crowd.marketplaces",
     "annotation",
+    "annotation.workbench",
+    "annotation.research",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

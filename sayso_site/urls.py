@@ -2,4 +2,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("work/", include("crowd.pages.urls")),
+    path("market/", include("crowd.marketplaces.urls")),
+    path("", include("annotation.research.urls")),
+    path("", include("annotation.workbench.urls")),
 ]

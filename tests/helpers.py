@@ -86,5 +86,7 @@ class Oracle:
         return submit(worker, hit.pk, responses)
 
     def finish(self, workers, answer=None):
-        while any([self.page(worker, answer) for worker in workers]) | advance(self.project):
-            pass
+        while True:
+            pages = [self.page(worker, answer) for worker in workers]
+            if not advance(self.project) and not any(pages):
+                return

@@ -14,12 +14,20 @@ class Article(models.Model):
         FINISHED = "finished"
         WITHDRAWN = "withdrawn"
 
+    class Split(models.TextChoices):
+        TRAIN = "train"
+        DEV = "dev"
+        TEST = "test"
+
     project = models.ForeignKey(Project, models.PROTECT, related_name="articles", db_index=False)
     name = models.CharField(max_length=300)
     state = models.CharField(max_length=10, choices=State, default=State.NEW)
+    split = models.CharField(max_length=5, choices=Split, default=Split.TRAIN)
     # Something other than an answer has changed what follows from this article.
     stale = models.BooleanField(default=False)
     provisional_nodes = models.PositiveIntegerField(default=0)
+    # Who made `draft`: a parser's name, or "rules". Empty while one is wanted.
+    drafted_by = models.CharField(max_length=500, blank=True)
     digest = models.CharField(max_length=64)
 
     meta = models.JSONField(default=dict)
@@ -29,6 +37,9 @@ class Article(models.Model):
     candidates = models.JSONField(default=dict)
     # The finished tree's nodes, as the corpus format has them. They follow from the answers.
     nodes = models.JSONField(default=list)
+    draft = models.JSONField(default=list)
+    # What experts have changed, which outranks whatever follows from the answers.
+    edits = models.JSONField(default=dict)
 
     class Meta:
         constraints = [

@@ -1,6 +1,7 @@
 from django.db import models
 
 from crowd.models import Campaign
+from crowd.models.campaigns import between
 
 
 class Project(models.Model):
@@ -8,6 +9,15 @@ class Project(models.Model):
     campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="project")
     workflow = models.CharField(max_length=20, default="modal")
     six_strengths = models.BooleanField(default=False)
+    # While this is set, only so many articles go to the crowd.
+    pilot_size = models.PositiveIntegerField(null=True, blank=True, validators=between(1, 10_000))
+    split_seed = models.PositiveIntegerField(default=0)
+    dev_percent = models.PositiveSmallIntegerField(default=10, validators=between(0, 50))
+    test_percent = models.PositiveSmallIntegerField(default=10, validators=between(0, 50))
+    # Whether articles get a draft tree before they go to the crowd, and from which parser's
+    # folder. With none named it is the bundled parser or, without the `parser` extra, the rules.
+    preannotate = models.BooleanField(default=False)
+    parser = models.CharField(max_length=500, blank=True)
     # No person answered: exports say so.
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

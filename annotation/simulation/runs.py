@@ -44,7 +44,7 @@ def simulated_project(
     """A project that holds the truth's raw texts, and nothing else of it."""
     if not any(document.nodes for document in truth) or not all(one.has_words for one in truth):
         raise InputError("a simulation needs documents with both their text and their trees")
-    project = create_project(name, simulated=True, **fields)
+    project = create_project(name, simulated=True, dev_percent=0, test_percent=0, **fields)
     configure(project.campaign, seed=str(seed), budget=NO_LIMIT, qualification_cap=NO_LIMIT)
     added = store_articles(
         project, (Document(one.id, one.text, meta=one.meta) for one in truth)

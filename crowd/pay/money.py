@@ -16,7 +16,7 @@ def money(cents: float, currency: str) -> str:
 
 
 def parse_amount(text: str) -> int:
-    """Cents from an amount such as "12.50". A comma is refused: it may mean either of two things."""
+    """Cents from an amount such as "12.50". A comma could mean two things, so it is refused."""
     found = re.fullmatch(r"[$£€]?\s*([0-9]{1,9})(?:\.([0-9]{1,2}))?", text.strip())
     if not found:
         raise Refusal(f"{text!r} is not an amount. Write it like 1250 or 12.50, with no commas.")

@@ -37,7 +37,7 @@ def flag_page(hit: Hit, answers: Sequence[Answer], misses: int) -> None:
 
 
 def flag_shared_mistakes(campaign: Campaign) -> None:
-    """Flag two workers who, wherever either missed gold that both met, nearly always missed alike."""
+    """Flag two workers whose misses, on the gold that both met, are nearly all the same."""
     gold = Gold.objects.filter(stage__campaign=campaign, state=Gold.State.ACTIVE)
     graded = Answer.objects.filter(question__gold__in=gold, as_gold=True)
     met, missed = defaultdict(set), defaultdict(set)

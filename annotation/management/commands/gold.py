@@ -46,8 +46,8 @@ class Command(ProjectCommand):
         for one in result.get("gold", ()):
             options = "; ".join(f"{label} = {text}" for label, text in one["options"].items())
             console.print(
-                f"{one['number']}. [{one['kind']}, {one['origin']}, {one['state']}] {one['prompt']}\n"
-                f"   {' '.join(one['passage'].split())}\n   Options: {options}\n"
+                f"{one['number']}. [{one['kind']}, {one['origin']}, {one['state']}] "
+                f"{one['prompt']}\n   {' '.join(one['passage'].split())}\n   Options: {options}\n"
                 f"   Answer: {one['answer']}. {one['explanation']}\n"
             )
 

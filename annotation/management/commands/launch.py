@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.advancing import advance
+from annotation.importing import analyse_new
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand
 from annotation.projects import launch
@@ -21,6 +22,7 @@ class Command(ProjectCommand):
         if options["budget"] is not None:
             configure(project.campaign, budget=parse_amount(options["budget"]))
         launch(project)
+        analyse_new(project)
         advance(project)
         campaign = project.campaign
         return {
