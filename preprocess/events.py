@@ -1,15 +1,15 @@
 """Which words may be events, and which are sure enough to pass unasked."""
 
-from preprocess.lexicon import Lexicon
+from preprocess.lexicon import Lexicon, word_set
 from preprocess.syntax import Sentence, Word
 
-_MODALS = frozenset("can could may might must shall should will would ought ca wo 'll".split())
-_PREPOSITIONS = frozenset(
-    "according including following regarding concerning excluding pending depending".split()
+_MODALS = word_set("can could may might must shall should will would ought ca wo 'll")
+_PREPOSITIONS = word_set(
+    "according including following regarding concerning excluding pending depending"
 )
-_DESCRIBING = frozenset("describe regard see view refer dismiss hail condemn".split())
-_STATES = frozenset("over down up away ahead out off back underway".split())
-_NOT_GERUNDS = frozenset("thing morning evening building king wing spring ceiling ring".split())
+_DESCRIBING = word_set("describe regard see view refer dismiss hail condemn")
+_STATES = word_set("over down up away ahead out off back underway")
+_NOT_GERUNDS = word_set("thing morning evening building king wing spring ceiling ring")
 _CLAUSES = ("root", "ccomp", "advcl", "acl", "acl:relcl", "parataxis", "csubj")
 _VERB_ROLES = (*_CLAUSES, "xcomp", "conj", "advcl:relcl", "csubj:pass")
 _SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "expl")
@@ -68,9 +68,11 @@ def is_predicate(word: Word) -> bool:
     """Whether a word that is no verb heads a clause, or says what its subject is."""
     if word.child("cop"):
         return not _has_preposition(word)
-    if word.dep == "conj" and word.head and (word.head.child("cop") or word.head.upos == "VERB"):
-        if word.upos == "ADJ" or (word.upos == "NOUN" and word.head.upos != "VERB"):
-            return True
+    first = word.head if word.dep == "conj" else None
+    if first and word.upos in ("ADJ", "NOUN") and first.child("cop"):
+        return True
+    if first and word.upos == "ADJ" and first.upos == "VERB":
+        return True
     if word.upos in ("ADJ", "NOUN") and word.dep == "xcomp":
         return True
     return (word.dep in _CLAUSES and word.upos in ("ADJ", "NOUN")) or bool(word.child(*_SUBJECTS))
@@ -79,9 +81,8 @@ def is_predicate(word: Word) -> bool:
 def _is_misread(word: Word, sentence: Sentence) -> bool:
     """Verbs and predicates that the parser is known to take for something else."""
     before = sentence[word.index - 1] if word.index else word
-    if word.upos in ("ADJ", "NOUN") and word.head and word.head.lemma in _DESCRIBING:
-        if word.has("case", "as") or word.has("mark", "as"):
-            return True
+    if word.head and word.head.lemma in _DESCRIBING and word.has("case", "as"):
+        return word.upos in ("ADJ", "NOUN")
     if word.upos == "ADV":
         return word.form in _STATES and word.head is not None and word.head.lemma == "be"
     if word.upos == "ADJ" and word.head and word.head.index < word.index:

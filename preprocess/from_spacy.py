@@ -37,7 +37,7 @@ _RENAMED = {
     "relcl": "acl:relcl",
 }
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_STRAIGHT = str.maketrans("`‘’“”", "'''\"\"")
 # spaCy's own tokeniser supplies these, and its models lean on them.
 _NORMS = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'ve": "have", "'ll": "will"}
 _SENTENCES_A_DOC, _DOCS_A_BATCH = 16, 8

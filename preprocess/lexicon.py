@@ -52,3 +52,8 @@ def _merge(folders: tuple[Path, ...], file: str) -> frozenset[str]:
                 else:
                     words.add(word)
     return frozenset(words)
+
+
+def word_set(words: str) -> frozenset[str]:
+    """A closed class of words, which is part of a rule and not for users to change."""
+    return frozenset(words.split())

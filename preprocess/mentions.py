@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from preprocess.lexicon import Lexicon
+from preprocess.lexicon import Lexicon, word_set
 from preprocess.names import find_names, is_role, without_title
 from preprocess.syntax import Sentence, Word
 from sayso.document import Span
 
-_PERSONAL = frozenset(
+_PERSONAL = word_set(
     "i me we us you he him she her they them it some many most others those both all none "
-    "everyone everybody someone somebody anyone nobody one few several".split()
+    "everyone everybody someone somebody anyone nobody one few several"
 )
-_DATES = frozenset(
+_DATES = word_set(
     "January February March April May June July August September October November December "
-    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 )
 _ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "obl", "obl:agent", "nmod", "appos")
 

@@ -6,19 +6,19 @@ Trees are of little use here: treebanks and parsers disagree on which word heads
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from preprocess.lexicon import Lexicon
+from preprocess.lexicon import Lexicon, word_set
 from preprocess.syntax import Sentence, Word
 
 _NAMED = ("PERSON", "ORG", "GPE", "FAC", "WORK_OF_ART", "LAW", "PRODUCT")
-_PARTICLES = frozenset("al bin da de del della der di du el ibn la le van von &".split())
+_PARTICLES = word_set("al bin da de del della der di du el ibn la le van von &")
 _BREAKS = frozenset("()[]")
-_HONOURS = frozenset("QC KC MP MEP MSP MLA MHK OBE MBE CBE MD PhD".split())
-_BODIES = frozenset(
+_HONOURS = word_set("QC KC MP MEP MSP MLA MHK OBE MBE CBE MD PhD")
+_BODIES = word_set(
     "Academy Agency Association Bank Board Bureau Center Centre Chamber Church College Commission "
     "Committee Council Court Department Federation House Institute League Ministry Museum Office "
-    "Organisation Organization Republic School Society Union University".split()
+    "Organisation Organization Republic School Society Union University"
 )
-_ALSO_SURNAMES = frozenset("bishop judge king lord major marshal pope prince queen".split())
+_ALSO_SURNAMES = word_set("bishop judge king lord major marshal pope prince queen")
 _POSSESSIVES = ("'s", "’s", "'", "’")
 
 
@@ -66,12 +66,16 @@ def _continues(run: list[Word], word: Word, following: Word | None) -> bool:
         return False
     if (word.entity[:1] == "I" and word.entity[2:] in _NAMED) or word.form in _PARTICLES:
         return True
+    if word.form == "-":  # treebanks split "El-Hassan"
+        return following is not None and following.span[0] - last.span[1] == 1
     if word.form in ("of", "for"):
         return last.form in _BODIES and not last.entity
     if not _is_name_word(word) or word.entity in ("B-DATE", "B-TIME") or word.dep == "obl:unmarked":
         return False
     if word.dep in ("flat", "appos") and word.head and word.head.index < run[0].index:
         return run[0].head is word.head and run[0].dep == "flat"  # Minister of Health | Ann Lee
+    if not word.entity and word.child("flat") and any(other.child("case") for other in run):
+        return word.head in run
     return word.entity != "B-PERSON" or last.entity[2:] == "PERSON" or last.form in _PARTICLES
 
 

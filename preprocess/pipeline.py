@@ -95,7 +95,7 @@ def _pieces(sentences: list[list[Span]]) -> list[list[Span]]:
 def _own_trees(document: Document) -> list[Sentence]:
     try:
         return [
-            link(document.text, tokens, rows)
+            link(document.text, tokens, map(_row, rows))
             for tokens, rows in zip(document.sentences, document.extra["syntax"], strict=True)
         ]
     except (ValueError, TypeError, AttributeError) as error:
@@ -103,3 +103,9 @@ def _own_trees(document: Document) -> list[Sentence]:
             f'the "syntax" of document {document.id} does not fit its sentences ({error}); '
             "remove that key to have the text parsed afresh"
         ) from error
+
+
+def _row(cells: list) -> Row:
+    if list(map(type, cells)) != [str, str, int, str, str]:
+        raise ValueError("each word needs a lemma, a tag, a head, a relation and an entity tag")
+    return Row(*cells)

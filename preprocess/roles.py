@@ -46,7 +46,9 @@ def named(word: Word, phrases: dict[Word, Phrase]) -> Phrase | None:
     for child in word.children:
         other = phrases.get(child)
         is_adjacent = child.index == word.index + 1 and not child.child("case")
-        if other and other.is_name and (child.dep in ("appos", "flat") or is_adjacent):
-            if other is not phrase and (other.is_person or not (phrase and phrase.is_name)):
-                return other
+        stands_beside = child.dep in ("appos", "flat") or is_adjacent
+        if not (stands_beside and other and other.is_name) or other is phrase:
+            continue
+        if other.is_person or not (phrase and phrase.is_name):
+            return other
     return phrase

@@ -19,13 +19,13 @@ _SHORT = (
     "Dept|Calif|Fla|Mass|Conn|Ariz|Colo|Mich|Minn|Tenn|Va|Pa|Ga|Ph\\.D|etc"
 )
 _LETTER = r"[\w\u0300-\u036f\u00ad]"
-_CLITIC = rf"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))(?!{_LETTER})"
+_CLITIC = rf"(?i:n['’`]t|['’`](?:s|re|ve|ll|d|m))(?!{_LETTER})"
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)[^\s<>"“”]*[\w/]
     | Yahoo!\w* | @\w+ | (?:{_TITLES}|{_SHORT})\.(?!\w) | No\.(?=\ ?\d)
     | (?:[A-Za-z]\.){{2,8}}(?!\w) | [A-Z]\.(?=\ \w)
     | {_CLITIC} | [Cc]an(?=not\b) | [A-Z]{{1,3}}\$
-    | \w(?:(?!{_CLITIC})(?:{_LETTER}|[-.&@'’](?=\w)|(?<=\d)[,:/](?=\d)))*
+    | \w(?:(?!{_CLITIC})(?:{_LETTER}|[-.&@'’`](?=\w)|(?<=\d)[,:/](?=\d)))*
     | \.{{2,}} | -{{2,}} | \S""",
     re.VERBOSE,
 )
@@ -33,8 +33,8 @@ _TITLE = re.compile(rf"(?:{_TITLES}|No)\.")
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset("\"'”’)]»")
 _OPENERS = frozenset("\"'“‘([«")
-_FIRST_WORDS = frozenset(
-    "The A An He She It They We I This That These There In On But However His Her According".split()
+_FIRST_WORD = re.compile(
+    "The|A|An|He|She|It|They|We|I|This|That|These|There|In|On|But|However|His|Her|According"
 )
 
 
@@ -93,4 +93,4 @@ def _starts_sentence(word: str, stop: str) -> bool:
     if stop in _STOPS:
         return word[0].isupper() or word[0].isdigit() or word in _OPENERS
     # An abbreviation or an ellipsis may also end a sentence: only the next word can tell.
-    return word in _FIRST_WORDS and not _TITLE.fullmatch(stop)
+    return bool(_FIRST_WORD.fullmatch(word)) and not _TITLE.fullmatch(stop)

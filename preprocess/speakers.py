@@ -2,13 +2,13 @@
 
 from operator import itemgetter
 
-from preprocess.lexicon import Lexicon
+from preprocess.lexicon import Lexicon, word_set
 from preprocess.mentions import Phrase
 from preprocess.reading import Reading
 from preprocess.roles import RELATIVES, SUBJECTS, named
 from preprocess.syntax import Word
 
-FIRST_PERSON = frozenset("I we We me us my My our Our".split())
+FIRST_PERSON = word_set("I we We me us my My our Our")
 SPEAKS = 5
 """The least weight of a mention that something introduces as a conceiver, all doubts aside."""
 _MOST_WEIGHED = 12
@@ -49,7 +49,7 @@ def _weight(phrase: Phrase, is_quoted: bool, lexicon: Lexicon) -> float:
     if word.lemma in lexicon.document_nouns:
         return 3
     if not phrase.can_conceive:
-        return 0 if not is_subject or word.upos == "PRON" else 2 if phrase.is_name else 0.8
+        return 2 if is_subject and phrase.is_name else 0
     if is_subject:
         return 1 if word.lemma == "it" or (word.upos == "PRON" and is_quoted) else 3
     if phrase.is_name:

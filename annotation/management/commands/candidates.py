@@ -23,8 +23,10 @@ class Command(SaysoCommand):
 
     def run(self, **options: Any) -> Result:
         out = options["out"]
-        if out.resolve() in (file.resolve() for file in options["files"]):
-            raise InputError("--out would overwrite the articles; name another file", out)
+        if out.exists() and any(
+            out.resolve().is_relative_to(f.resolve()) for f in options["files"]
+        ):
+            raise InputError("--out would overwrite one of the inputs; name another file", out)
         skipped: list[Path] = []
         # Reading first finds a bad file at once, and gives the progress bar its length.
         documents = list(read_sources(options["files"], skipped.append))
