@@ -5,9 +5,11 @@ spans of one passage, share a class, for which a worker's matrix tells "the righ
 "another one". When every item has the same labels, this is the plain model.
 """
 
+import math
+
 import numpy as np
 
-from crowd.aggregation.table import MAX_CLASSES, Floats, Indices, VoteTable
+from crowd.aggregation.table import MAX_CLASSES, Floats, Indices, VoteTable, sums
 from crowd.aggregation.voting import majority
 
 MAX_ROUNDS = 100
@@ -25,9 +27,9 @@ def dawid_skene(table: VoteTable) -> Floats:
     shape = len(table.workers), classes, classes + 1
     belief = majority(table)
     for _ in range(MAX_ROUNDS):
-        counts = np.bincount(cell, belief[slot], np.prod(shape)).reshape(shape)
-        prior = np.log(np.bincount(slot_class, belief, classes) + 1)
-        likelihood = np.bincount(slot, _log_confusion(counts).ravel()[cell], len(belief))
+        counts = sums(cell, belief[slot], math.prod(shape)).reshape(shape)
+        prior = np.log(sums(slot_class, belief, classes) + 1)
+        likelihood = sums(slot, _log_confusion(counts).ravel()[cell], len(belief))
         score = prior[slot_class] + likelihood - dilution
         before, belief = belief, table.probabilities(np.exp(score - table.item_max(score)))
         if np.abs(belief - before).max() < TOLERANCE:
@@ -48,7 +50,7 @@ def _classes(table: VoteTable) -> tuple[Indices, int]:
     common = np.bincount(table.slot_label) > len(table.items) / 2
     if common.sum() > MAX_CLASSES:
         common[:] = False
-    return (np.cumsum(common) * common)[table.slot_label], int(common.sum()) + 1
+    return np.where(common, np.cumsum(common), 0)[table.slot_label], int(common.sum()) + 1
 
 
 def _peers(table: VoteTable, slot_class: Indices, classes: int) -> Indices:
@@ -74,4 +76,4 @@ def _evidence(
     answer = np.where(right, classes, slot_class[voted])
     cell = (table.vote_worker[vote] * classes + truth) * (classes + 1) + answer
     ways = np.where(right, 1, peers[voted] - (answer == truth))
-    return slot, cell, np.bincount(slot, np.log(ways), len(peers)) + np.log(peers)
+    return slot, cell, sums(slot, np.log(ways), len(peers)) + np.log(peers)

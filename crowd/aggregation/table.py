@@ -63,11 +63,11 @@ class VoteTable:
     def tally(self, worker_weights: Floats | None = None) -> Floats:
         """The votes for each slot."""
         weights = None if worker_weights is None else worker_weights[self.vote_worker]
-        return np.bincount(self.vote_slot, weights, len(self.slot_item)).astype(float)
+        return sums(self.vote_slot, weights, len(self.slot_item))
 
     def item_total(self, values: Floats) -> Floats:
         """For each slot, the sum over its item's slots."""
-        return np.bincount(self.slot_item, values)[self.slot_item]
+        return sums(self.slot_item, values)[self.slot_item]
 
     def item_max(self, values: Floats) -> Floats:
         highest = np.full(len(self.items), -np.inf)
@@ -88,6 +88,11 @@ class VoteTable:
         for item, label, probability in zip(*columns, strict=True):
             found[items[item]][labels[label]] = probability
         return found
+
+
+def sums(groups: Indices, values: Floats | None, size: int = 0) -> Floats:
+    """The sum of each group's values, or its size if there are none."""
+    return np.bincount(groups, values, size).astype(float, copy=False)
 
 
 def _numbered(values: Iterable[Hashable]) -> dict[Any, int]:

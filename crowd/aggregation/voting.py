@@ -1,8 +1,6 @@
 """Majority vote, and the vote weighted by Worker Agreement With Aggregate (WAWA)."""
 
-import numpy as np
-
-from crowd.aggregation.table import TIE, Floats, VoteTable
+from crowd.aggregation.table import TIE, Floats, VoteTable, sums
 
 
 def majority(table: VoteTable) -> Floats:
@@ -18,7 +16,7 @@ def agreements(table: VoteTable) -> tuple[Floats, Floats]:
     shares = majority(table)
     winners = (shares >= table.item_max(shares) - TIE).astype(float)
     credit = (winners / table.item_total(winners))[table.vote_slot]
-    return np.bincount(table.vote_worker, credit), np.bincount(table.vote_worker).astype(float)
+    return sums(table.vote_worker, credit), sums(table.vote_worker, None)
 
 
 def wawa_weighted(table: VoteTable) -> Floats:

@@ -44,13 +44,16 @@ _STANCES = {
 }
 _RELATIVE = re.compile(r"\b(?:who|which)\s+(?:\w+\s+)?$", re.IGNORECASE)
 _ACCORDING_TO = re.compile(r"\baccording\s+to\s[^,;:\n]*$", re.IGNORECASE)
-_OPEN_QUESTION = re.compile(r"\s+(?:whether|if|to)\b", re.IGNORECASE)
+_KNOWN_AS = re.compile(r"known\s+(?:as|for)\b", re.IGNORECASE)
+_OPEN_QUESTION = re.compile(r"\s+(?:whether|if|which|to)\b", re.IGNORECASE)
 
 REACH = 200
 """The most characters between a conceiver and its predicate."""
 
 
 def stance(document: Document, event: Node) -> Stance | None:
+    if _KNOWN_AS.match(document.text, event.start):
+        return None
     found = _STANCES.get(document.words(event).lower())
     # "Knows whether" and "remembered to" presuppose nothing.
     if found == Stance.FACTIVE and _OPEN_QUESTION.match(document.text, event.end):

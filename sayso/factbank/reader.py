@@ -91,10 +91,13 @@ class _Reader:
             return None
         if text.startswith(words, start):
             return start, start + len(words)
-        pattern = re.compile(rf"(?<!\w){re.escape(words)}(?!\w)", re.IGNORECASE)
-        first, last = tokens[0][0], tokens[-1][1]
-        found = pattern.search(text, start, last) or pattern.search(text, first, last)
-        return found.span() if found else None
+        # Whole words first, and then parts of one, as in "isn't".
+        for edge in (r"\b", ""):
+            pattern = re.compile(edge + re.escape(words) + edge, re.IGNORECASE)
+            for offset in (start, tokens[0][0]):
+                if found := pattern.search(text, offset, tokens[-1][1]):
+                    return found.span()
+        return None
 
     def _add_event(self, row: Row) -> None:
         if row["eId"] in self.annotation.events:
@@ -107,7 +110,7 @@ class _Reader:
         self.annotation.events[row["eId"]] = Event(row["eId"], span, row["eiId"])
 
     def _add_sources(self) -> None:
-        node_ids = {}
+        node_ids: dict[str, str] = {}
         for row in self.tables["sayso_edges"]:
             if row["strength"] not in list(Strength):
                 raise _fault(row, f"the strength must be one of {', '.join(Strength)}")
@@ -117,7 +120,7 @@ class _Reader:
             if row["sourceLoc"] < 0 and row["sourceText"].upper() == "AUTHOR":
                 self.names[row["sourceId"]] = AUTHOR_SOURCE
                 continue
-            name = row["sourceId"]
+            name: str = row["sourceId"]
             if name in self.annotation.events or name in self.annotation.edges:
                 name = f"source {name}"
             name = self.names[row["sourceId"]] = node_ids.get(row["sourceId"], name)

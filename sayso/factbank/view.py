@@ -109,7 +109,7 @@ def to_tree(annotation: Annotation) -> Document:
     nodes: dict[str, Node] = {}
     parents: dict[str, str] = {}
     for event in annotation.events_in_order():
-        values = annotation.values.get(event.id) or {(AUTHOR_SOURCE,): UNCOMMITTED}
+        values = annotation.values.get(event.id) or {(AUTHOR_SOURCE,): "none"}
         chain = max(values, key=len)
         value, parent = values[chain], _parent(annotation, chain)
         strength = STRENGTH_OF.get(value, Strength.NEUT)

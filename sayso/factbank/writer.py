@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
+from sayso.document import Span
 from sayso.errors import InputError
 from sayso.factbank.annotation import AUTHOR_SOURCE, VALUES, Annotation, Chain, Event
 from sayso.factbank.layout import AUTHOR_ID, AUTHOR_PLACE, FIELDS, GENERIC_PLACE, format_row
@@ -31,12 +32,19 @@ def write_tables(annotations: Iterable[Annotation], folder: FilePath) -> None:
                 files[table].write(format_row(name, *cells))
 
 
+def _spans(annotation: Annotation) -> dict[str, Span]:
+    sources = {name: span for name, span in annotation.sources.values() if span}
+    return sources | {event.id: event.span for event in annotation.events.values()}
+
+
 def _faults(annotation: Annotation) -> Iterator[str]:
     events, sources = annotation.events, annotation.sources
+    for name in events.keys() & sources.keys():
+        yield f"{name!r} is the id of both an event and a source"
     if not annotation.document.text.strip():
         yield "it has no words, which FactBank needs"
-    for name, span, *_ in (*events.values(), *sources.values()):
-        if span and not 0 <= span[0] < span[1] <= len(annotation.document.text):
+    for name, span in _spans(annotation).items():
+        if not 0 <= span[0] < span[1] <= len(annotation.document.text):
             yield f"{name!r} lies outside the text"
     for event in (*annotation.values, *annotation.introduces):
         if event not in events:
@@ -56,8 +64,7 @@ class _Tables:
     def __init__(self, annotation: Annotation) -> None:
         self.annotation = annotation
         self.events = annotation.events_in_order()
-        spans = [item.span for item in (*self.events, *annotation.sources.values()) if item.span]
-        self.document = fit_tokens(annotation.document, spans)
+        self.document = fit_tokens(annotation.document, _spans(annotation).values())
         self.index = TokenIndex(self.document)
         # Chains join ids by underscores, so sources are numbered afresh.
         self.ids = {AUTHOR_SOURCE: AUTHOR_ID}

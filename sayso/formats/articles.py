@@ -43,7 +43,7 @@ def read_articles(
             if fresh:
                 yield document
         if empty:
-            raise InputError(f"holds no articles; give {_kinds(known)} files with text", path)
+            raise InputError(f"holds no articles; give files with text ({_kinds(known)})", path)
 
 
 def _check_article(document: Document) -> None:

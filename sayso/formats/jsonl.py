@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, TypeVar
 
 import orjson
@@ -14,6 +15,9 @@ from sayso.strengths import Strength
 from sayso.validation import check_document
 
 FORMAT_VERSION = 1
+
+SHAPE_WITHIN = 8_000_000
+"""Hugging Face `datasets` infers a shape from the first 10 MB, and fails on a key seen later."""
 
 _DOCUMENT_KEYS = {"format_version", "id", "text", "meta", "sentences", "nodes"}
 _NODE_KEYS = {"id", "kind", "start", "end", "parent", "strength"}
@@ -144,5 +148,31 @@ def to_line(document: Document) -> str:
 
 
 def write(documents: Iterable[Document], path: FilePath) -> None:
+    early: set[tuple[str, str]] = set()
+    late: set[tuple[str, str]] = set()
+    size = 0
     with whole_file(path) as file:
-        file.writelines(map(to_line, documents))
+        for document in documents:
+            keys = early if size < SHAPE_WITHIN else late
+            keys.update(("meta", key) for key in document.meta)
+            keys.update(("nodes", key) for node in document.nodes for key in node.extra)
+            size += len((line := to_line(document)).encode())
+            file.write(line)
+    if late - early and Path(path).is_file():
+        _announce(sorted(late - early, key=repr), path)
+
+
+def _announce(keys: list[tuple[str, str]], path: FilePath) -> None:
+    """Rewrite the file with each of `keys` as a null in the first place that can hold it."""
+    with whole_file(path) as file:
+        for _, line in read_lines(path):
+            if keys:
+                document = from_record(_loads(line))
+                places = {"meta": document.meta}
+                if document.nodes:
+                    places["nodes"] = document.nodes[0].extra
+                for part, key in keys:
+                    places.get(part, {}).setdefault(key, None)
+                keys = [(part, key) for part, key in keys if part not in places]
+                line = to_line(document)
+            file.write(line)

@@ -1,5 +1,8 @@
 """A CSV of votes: `item`, `worker`, `label`, and perhaps `truth`."""
 
+import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 
 from sayso.errors import InputError
@@ -17,29 +20,45 @@ class Votes:
     """Item, worker and label, in the order of the file. A repeated row is here once."""
     truth: dict[str, str]
     """The true label of each item for which some row gives one."""
+    respelled: dict[str, str]
+    """Labels such as "Yes" or "1.0" that were taken as another spelling of a commoner one."""
 
 
 def read_votes(path: FilePath) -> Votes:
-    votes = Votes([], {})
+    rows = [
+        (line, row["item"], row["worker"], row["label"], row.get("truth", ""))
+        for line, row in read_table(path, COLUMNS)
+    ]
+    if not rows:
+        raise InputError("there are no votes below the header; add some", path)
+    spelling = _spellings(Counter(row[3] for row in rows), {row[4] for row in rows})
     cast: dict[tuple[str, str], str] = {}
+    truths: dict[str, str] = {}
     labels: dict[str, set[str]] = {}
-    for line, row in read_table(path, COLUMNS):
-        item, worker, label = vote = row["item"], row["worker"], row["label"]
+    for line, item, worker, label, truth in rows:
+        label, truth = spelling[label], spelling[truth]
+        vote = item, worker, label
+        labels.setdefault(item, set()).add(label)
         if not all(vote):
             cause = f"the `{COLUMNS[vote.index('')]}` cell is empty; fill it or remove the row"
-            raise InputError(cause, path, line)
-        if (item, worker) not in cast:
-            votes.rows.append(vote)
-        if (earlier := cast.setdefault((item, worker), label)) != label:
+        elif (earlier := cast.setdefault((item, worker), label)) != label:
             cause = f"worker {worker!r} gave item {item!r} both {earlier!r} and {label!r}; keep one"
-            raise InputError(cause, path, line)
-        if (truth := row.get("truth")) and votes.truth.setdefault(item, truth) != truth:
-            cause = f"item {item!r} has the truths {votes.truth[item]!r} and {truth!r}; keep one"
-            raise InputError(cause, path, line)
-        labels.setdefault(item, set()).add(label)
-        if len(labels[item]) > MAX_LABELS:
+        elif truth and truths.setdefault(item, truth) != truth:
+            cause = f"item {item!r} has the truths {truths[item]!r} and {truth!r}; keep one"
+        elif len(labels[item]) > MAX_LABELS:
             cause = f"item {item!r} has over {MAX_LABELS} different labels; check the columns"
-            raise InputError(cause, path, line)
-    if not votes.rows:
-        raise InputError("there are no votes below the header; add some", path)
-    return votes
+        else:
+            continue
+        raise InputError(cause, path, line)
+    respelled = {given: usual for given, usual in spelling.items() if given != usual}
+    return Votes([(*pair, label) for pair, label in cast.items()], truths, respelled)
+
+
+def _spellings(voted: Counter[str], truths: set[str]) -> dict[str, str]:
+    """Each label's commonest spelling among those that differ only in case or a final ".0"."""
+    usual: dict[str, str] = {}
+    spelling = {}
+    for label in sorted({*voted, *truths}, key=lambda label: (-voted[label], label)):
+        plain = re.sub(r"^(-?\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", label).casefold())
+        spelling[label] = usual.setdefault(plain, label)
+    return spelling

@@ -41,3 +41,10 @@ def test_bad_votes_are_refused_and_nothing_is_written(tmp_path, content, message
     with pytest.raises(CommandError, match=message):
         aggregate(tmp_path, content)
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_spellings_of_one_label_do_not_split_its_votes(tmp_path):
+    rows = "1,a,yes,YES\n1,b,Yes,\n1,c,no,\n2,a,yes,\n3,a,1,1.0\n"
+    result = aggregate(tmp_path, "item,worker,label,truth\n" + rows)
+    assert (result["accuracy"], result["tied"]) == (100, [])
+    assert result["respelled"] == {"Yes": "yes", "YES": "yes", "1.0": "1"}

@@ -137,3 +137,14 @@ def test_the_seven_tables_alone_lose_only_the_edge_under_a_modal_predicate(tmp_p
 
     lost = edges(story()) ^ edges(next(read_corpus(tmp_path)))
     assert lost == {("resign", "wants", "neut"), ("resign", "Ames", "neut")}
+
+
+def test_without_the_token_table_an_event_is_found_inside_a_word(tmp_path):
+    write_tables([Annotation(tree("It isn't so."), {"e1": Event("e1", (3, 5))})], tmp_path)
+    (tmp_path / "tokens_tml.txt").unlink()
+    assert next(read_tables(tmp_path)).events["e1"].span == (3, 5)
+
+
+def test_known_as_introduces_no_source():
+    edges = "known author pos", "leak unspecified pos"
+    assert values("leak", "A dam known as Old Tom may leak.", *edges)["AUTHOR"] == "Uu"

@@ -53,3 +53,13 @@ def test_a_bad_line_is_named_with_its_cause(tmp_path, change, cause):
     with pytest.raises(InputError, match=cause) as caught:
         list(read_corpus(path))
     assert caught.value.line == 3
+
+
+def test_keys_that_first_come_late_in_a_large_file_are_announced_at_its_start(tmp_path):
+    last = story("last")
+    last.meta["url"], last.nodes[2].extra["confidence"] = "here", 0.5
+    filler = [Document(str(number), "a" * 1_000_000) for number in range(9)]
+    write_corpus([Document("first", "No tree."), story(), *filler, last], tmp_path / "c.jsonl")
+    first, second, *rest = read_corpus(tmp_path / "c.jsonl")
+    assert (first.meta, second.nodes[0].extra) == ({"url": None}, {"confidence": None})
+    assert rest == [*filler, last]

@@ -11,7 +11,7 @@ from sayso.formats.output import protect_input, whole_file
 from sayso.formats.tables import write_table
 from sayso.formats.votes import read_votes
 
-TIES_SHOWN = 10
+SHOWN = 10
 
 
 class Command(SaysoCommand):
@@ -51,6 +51,7 @@ class Command(SaysoCommand):
             "wawa": _rounded(aggregation.wawa(votes.rows), 2),
             "alpha": _rounded(aggregation.krippendorff_alpha(votes.rows), 4),
             "wawa_by_worker": {worker: round(share, 2) for worker, share in by_worker.items()},
+            "respelled": votes.respelled,
             "tied": [item for item, verdict in verdicts.items() if verdict.tied],
         }
         if votes.truth:
@@ -65,8 +66,10 @@ class Command(SaysoCommand):
         console.print(f"Krippendorff's alpha: {alpha}")
         if "accuracy" in result:
             console.print("Accuracy of {method}: {accuracy}%".format(**result))
+        for given, usual in list(result["respelled"].items())[:SHOWN]:
+            console.print(f"The label {given!r} was taken as {usual!r}.")
         if tied := result["tied"]:
-            named = ", ".join(tied[:TIES_SHOWN]) + (", ..." if len(tied) > TIES_SHOWN else "")
+            named = ", ".join(tied[:SHOWN]) + (", ..." if len(tied) > SHOWN else "")
             console.print(f"Tied, and given the label that sorts first ({len(tied)}): {named}")
             console.print("--details marks them in the file.")
 
