@@ -26,6 +26,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "crowd",
     "crowd.marketplaces",
     "annotation",
@@ -44,6 +47,18 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "sayso_site.urls"
 
+LOGIN_URL = "/signin/"
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.workbench.api.protocol.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["annotation.workbench.api.protocol.JsonParser"],
+    "DEFAULT_PAGINATION_CLASS": "annotation.workbench.api.protocol.Paging",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "annotation.workbench.api.protocol.handle_error",
+    "URL_FORMAT_OVERRIDE": None,
+}
+
 _PACKAGE = Path(__file__).parent
 TEMPLATES = [
     {
@@ -51,7 +66,10 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         # The wheel has the templates inside this package, and a checkout has them beside it.
         "DIRS": [_PACKAGE / "templates", _PACKAGE.parent / "templates"],
-        "OPTIONS": {"environment": "sayso_site.jinja.environment"},
+        "OPTIONS": {
+            "environment": "sayso_site.jinja.environment",
+            "context_processors": ["annotation.workbench.context.shell"],
+        },
     },
 ]
 STATIC_URL = "/static/"

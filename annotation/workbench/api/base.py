@@ -1,0 +1,40 @@
+"""What a project's endpoints share."""
+
+from typing import Any
+
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.models import Project
+from annotation.workbench.access import Role, admit
+
+
+class ProjectApi(GenericAPIView):
+    """An endpoint at `api/projects/<slug:name>/...`. Mix in DRF's list and retrieve as needed.
+
+    Handlers find `self.project` and `request.role`, and are not given `name`.
+    """
+
+    read_role = Role.VIEWER
+    write_role = Role.MANAGER
+    project: Project
+
+    def initial(self, request: Request, *arguments: Any, **keywords: Any) -> None:
+        super().initial(request, *arguments, **keywords)
+        role = self.read_role if request.method in SAFE_METHODS else self.write_role
+        self.project = admit(request, self.project_name, role)
+
+    def dispatch(self, request: Any, *arguments: Any, **keywords: Any) -> Any:
+        self.project_name = keywords.pop("name")
+        return super().dispatch(request, *arguments, **keywords)
+
+    def validated(self, serializer_class: Any, partial: bool = False) -> dict[str, Any]:
+        serializer = serializer_class(data=self.request.data, partial=partial)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def paged(self, rows: Any) -> Response:
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)

@@ -1,0 +1,21 @@
+"""What every workbench template can use."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib.messages import get_messages
+from django.http import HttpRequest
+
+from annotation.workbench.models import Role
+from crowd.pay.money import money
+
+
+def shell(request: HttpRequest) -> dict[str, Any]:
+    context = {"Role": Role, "notices": partial(get_messages, request)}
+    if project := getattr(request, "project", None):
+        context.update(
+            project=project,
+            role=request.role,  # type: ignore[attr-defined]
+            money=partial(money, currency=project.campaign.currency),
+        )
+    return context

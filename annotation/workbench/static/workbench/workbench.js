@@ -1,0 +1,30 @@
+// Confirmations, copy buttons and live jobs. Every page works without this script.
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+}, true);
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.dataset.copy) return;
+  await navigator.clipboard.writeText(target.dataset.copy);
+  target.textContent = "Copied";
+});
+
+let editing = false;
+document.addEventListener("input", () => { editing = true; });
+
+async function followJobs() {
+  const shown = document.querySelector("[data-jobs]");
+  if (!shown?.dataset.unfinished) return;
+  setTimeout(async () => {
+    const html = await fetch(shown.dataset.jobs).then((reply) => reply.text(), () => "");
+    const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("[data-jobs]");
+    if (fresh && !fresh.dataset.unfinished && !editing) return location.replace(location.pathname + location.search);
+    if (fresh) shown.replaceWith(fresh);
+    followJobs();
+  }, 1000);
+}
+followJobs();
+
+document.querySelector(".side [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
