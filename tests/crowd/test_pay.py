@@ -1,0 +1,144 @@
+import csv
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from annotation.advancing import advance
+from crowd.campaigns import configure, configure_stage
+from crowd.errors import Refusal
+from crowd.models import Answer, Entry, Hit
+from crowd.pay.money import parse_amount
+from crowd.pool import enrol, give_consent
+from crowd.reports import hourly_wage
+from crowd.work.dispatch import NoPage, next_page
+from crowd.work.submission import questions_on, submit
+from tests.crowd.test_leases import let_expire
+from tests.helpers import Oracle, joined, launched, samples
+
+pytestmark = pytest.mark.django_db
+
+
+def started(**settings):
+    return Oracle(launched(samples(), **settings), samples())
+
+
+def entries(hit):
+    return dict(hit.entries.values_list("kind", "cents"))
+
+
+@pytest.mark.parametrize(
+    ("misses", "paid"),
+    [(0, {"base": 20, "bonus": 40}), (1, {"base": 20, "bonus": 20}), (2, {"base": 20})],
+)
+def test_strength_pay_follows_the_tiers_of_the_paper(misses, paid):
+    oracle = started(gold_per_page=4)
+    [worker] = joined(oracle.project, "Ana")
+    missed = next_page(worker, ["strength"]).gold_ids[:misses]
+    hit = oracle.page(worker, lambda q, _: oracle.wrong(q) if q.pk in missed else None)
+    assert entries(hit) == paid
+
+
+def test_a_page_pays_the_rate_that_it_showed():
+    oracle = started()
+    [worker] = joined(oracle.project, "Ana")
+    hit = next_page(worker, ["attachment"])
+    configure_stage(hit.stage, rate=1, tiers=[])
+    assert oracle.page(worker).credited == 40
+    assert oracle.page(worker, stage_keys=["attachment"]).credited == 20
+
+
+@pytest.mark.parametrize(("minutes", "top_up"), [(1, 0), (10, 160), (50, 260)])
+def test_a_wage_floor_tops_pay_up_for_a_reasonable_time(minutes, top_up):
+    oracle = started(wage_floor=1200)
+    [worker] = joined(oracle.project, "Ana")
+    hit = next_page(worker, ["attachment"])
+    responses = [oracle.right(question) for question in questions_on(hit)]
+    hit = submit(worker, hit.pk, responses, now=hit.leased_at + timedelta(minutes=minutes))
+    assert entries(hit).get("top-up", 0) == top_up
+    assert hourly_wage(Hit.objects.all()) == pytest.approx((40 + top_up) * 60 / minutes)
+
+
+def test_fees_are_in_the_ledger_and_count_against_the_budget():
+    oracle = started()
+    campaign = oracle.project.campaign
+    worker, _ = enrol(campaign, "A1", "elsewhere", Decimal(20))
+    give_consent(worker, campaign.consent_id)
+    oracle.page(worker, stage_keys=["attachment"])
+    campaign.refresh_from_db()
+    assert (Entry.objects.get().fee, campaign.spent) == (8, 48)
+
+
+def test_the_budget_counts_open_pages_at_their_top_rate_and_lets_them_finish():
+    oracle = started(budget=150, gold_per_page=4)
+    *working, late = joined(oracle.project, *"abc")
+    for worker in working:
+        next_page(worker)
+    assert next_page(late, ["attachment"]) is NoPage.NO_BUDGET
+    with pytest.raises(Refusal, match="cannot be less than"):
+        configure(oracle.project.campaign, budget=119)
+    assert [oracle.page(worker).credited for worker in working] == [60, 60]
+
+
+def test_a_very_late_page_is_owed_rather_than_lost_or_over_budget():
+    oracle = started(budget=60)
+    campaign = oracle.project.campaign
+    slow, quick = joined(oracle.project, "slow", "quick")
+    hit = next_page(slow, ["attachment"])
+    let_expire(oracle.project, hit)
+    assert next_page(quick, ["attachment"]) is NoPage.NO_BUDGET
+    let_expire(oracle.project, hit, hours=25)
+    oracle.page(quick, stage_keys=["attachment"])
+    hit = submit(slow, hit.pk, [oracle.right(question) for question in questions_on(hit)])
+    assert (hit.credited, hit.owed, Answer.objects.count()) == (0, 40, 40)
+
+    configure(campaign, budget=80)
+    advance(oracle.project)
+    campaign.refresh_from_db()
+    assert (campaign.spent, campaign.owed) == (80, 0)
+
+
+def test_qualification_stops_at_its_own_cap():
+    oracle = started(screened=True, qualification_cap=60)
+    ana, ben = joined(oracle.project, "Ana", "Ben")
+    pages = [oracle.page(ana, stage_keys=["attachment"]) for _ in range(2)]
+    assert [entries(page) for page in pages] == [{"qualification": 8}, {"qualification": 40}]
+    assert next_page(ben, ["attachment"]) is NoPage.NO_TESTS
+    assert next_page(ana, ["attachment"]).purpose == "work"
+
+
+def test_the_ledger_and_the_currency_cannot_be_rewritten():
+    oracle = started()
+    oracle.page(*joined(oracle.project, "Ana"))
+    for change in (Entry.objects.get().delete, lambda: Entry.objects.update(cents=0)):
+        with pytest.raises(TypeError):
+            change()
+    with pytest.raises(Refusal, match="currency must stay"):
+        configure(oracle.project.campaign, currency="GBP")
+
+
+def test_a_payout_sheet_is_safe_to_open_and_is_paid_once(tmp_path):
+    oracle = started()
+    [worker] = joined(oracle.project, "=HYPERLINK(1)")
+
+    def sheet():
+        call_command("payout", out=tmp_path / "pay.csv")
+        return list(csv.DictReader((tmp_path / "pay.csv").open()))
+
+    oracle.page(worker, stage_keys=["attachment"])
+    [row] = sheet()
+    assert (row["payee"], row["amount"], row["currency"]) == ("'=HYPERLINK(1)", "0.40", "USD")
+    oracle.page(worker, stage_keys=["strength"])
+    assert sheet() == [row]
+    call_command("payout", paid=row["payout"])
+    with pytest.raises(CommandError, match="already marked paid"):
+        call_command("payout", paid=row["payout"])
+    assert [row["amount"] for row in sheet()] == ["0.20"]
+
+
+def test_amounts_are_read_exactly_or_refused():
+    assert [parse_amount(text) for text in ("12", "$0.3", " 19.99 ")] == [1200, 30, 1999]
+    for text in ("1,000", "0.015", "-3", "1e3", ""):
+        with pytest.raises(Refusal, match="not an amount"):
+            parse_amount(text)

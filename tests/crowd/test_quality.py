@@ -1,0 +1,237 @@
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from annotation.advancing import advance
+from annotation.demo import SAMPLES
+from annotation.exporting import article_counts, finished_documents
+from annotation.gold import add_gold_from, shipped_gold
+from benchmarks.careers import career_figures
+from crowd.campaigns import configure_stage
+from crowd.kinds import KINDS, PICK
+from crowd.models import Answer, Flag, Gold, Question
+from crowd.quality.gold import edit_gold, group_of, retire_gold
+from crowd.quality.standing import reinstate, remove
+from crowd.upkeep import review
+from crowd.work.decisions import settle_as_expert
+from crowd.work.dispatch import NoPage, next_page
+from crowd.work.responses import Response
+from crowd.work.submission import questions_on, submit
+from sayso.scoring import score
+from tests.helpers import Oracle, joined, launched, samples
+
+pytestmark = pytest.mark.django_db
+
+ONLY = {"stage_keys": ["attachment"]}
+
+
+@pytest.fixture
+def project():
+    return launched(samples(), screened=True)
+
+
+@pytest.fixture
+def oracle(project):
+    return Oracle(project, samples())
+
+
+def standing(worker, stage="attachment"):
+    return worker.standings.get(stage__key=stage)
+
+
+def qualified(oracle, *names):
+    workers = joined(oracle.project, *names)
+    for worker in workers:
+        assert [oracle.page(worker, **ONLY).purpose for _ in range(2)] == ["practice", "test"]
+    return workers
+
+
+def first_option(question, worker):
+    return Response(question.present().options[0].label)
+
+
+def test_every_kind_has_sixty_explained_gold_questions_and_no_answer_is_right_too_often():
+    kinds = Counter(one.ask.kind for one in shipped_gold(False))
+    assert len(kinds) == 6
+    assert min(kinds.values()) >= 60
+    groups = Counter((one.ask.kind, group_of(one.label)) for one in shipped_gold(False))
+    assert all(count <= 0.55 * kinds[kind] for (kind, _), count in groups.items())
+    for one in shipped_gold(False):
+        offered = [option.label for option in KINDS[one.ask.kind].present(one.ask.content).options]
+        assert one.explanation
+        assert one.label in offered or PICK in offered
+
+
+def test_survival_keeps_good_workers_and_catches_clickers():
+    for row in career_figures(careers=300, seed=0):
+        assert row["good_removed"] <= 3
+        assert row["random_fail"] >= 90
+        assert row["turncoats_out"] >= 90
+
+
+@pytest.mark.parametrize("stage", ["events", "attachment", "strength"])
+def test_always_clicking_the_first_option_fails_both_tries_and_is_still_paid(oracle, stage):
+    [worker] = joined(oracle.project, "Ana")
+    pages = [oracle.page(worker, first_option, stage_keys=[stage]) for _ in range(3)]
+    assert [page.purpose for page in pages] == ["practice", "test", "test"]
+    assert all(page.credited == page.answered * page.stage.rate for page in pages)
+    assert "on your last try" in standing(worker, stage).reason
+    assert next_page(worker, [stage]) is NoPage.NOT_ELIGIBLE
+
+
+def test_gold_is_never_repeated_and_a_page_without_it_is_paid_by_the_whole_record(oracle):
+    [worker] = qualified(oracle, "Ana")
+    pages = list(iter(lambda: oracle.page(worker, **ONLY), None))
+    gold = [pk for hit in worker.hits.all() for pk in hit.gold_ids]
+    assert len(gold) == len(set(gold))
+    assert [len(page.gold_ids) for page in pages[:8]] == [4] * 8
+    assert len({page.question_ids.index(page.gold_ids[0]) for page in pages[:8]}) > 3
+    assert pages[-1].gold_ids == []
+    assert pages[-1].credited == 3 * pages[-1].answered
+
+
+def test_a_removed_worker_is_told_why_keeps_their_pay_and_their_votes_are_bought_again(oracle):
+    clicker, *honest = qualified(oracle, *"abc")
+    for worker in (clicker, *honest):
+        oracle.page(worker, **ONLY)
+    decided = Question.objects.filter(state="decided")
+    assert decided.count() == 16
+
+    while oracle.page(clicker, lambda question, _: oracle.wrong(question), **ONLY):
+        pass
+    assert "this task needs 70%" in standing(clicker).reason
+    assert all(hit.credited >= 2 * hit.answered for hit in clicker.hits.all())
+    assert decided.count() == 0
+    voted = Question.objects.filter(answers__worker=clicker, answers__as_gold=False)
+    assert all(question.free + sum(question.tally.values()) == 3 for question in voted)
+
+    reinstate(standing(clicker))
+    assert decided.count() == 16
+    assert oracle.page(clicker, **ONLY).purpose == "work"
+    assert standing(clicker).state == "qualified"
+
+
+def test_removing_two_who_outvoted_the_truth_mends_the_finished_tree():
+    truth = samples(1)
+    project = launched(truth)
+    oracle = Oracle(project, truth)
+    workers = joined(project, "bad 1", "bad 2", "good 1")
+    oracle.finish(
+        workers, lambda q, worker: first_option(q, worker) if "bad" in worker.name else None
+    )
+    assert score(truth, finished_documents(project))["labelled"].f1 < 60
+
+    newcomers = joined(project, "good 2", "good 3")
+    for worker in workers[:2]:
+        for one in worker.standings.all():
+            remove(one, "Always the first option.")
+    advance(project)
+    assert article_counts(project)["finished"] == 0
+    oracle.finish([workers[2], *newcomers])
+    assert score(truth, finished_documents(project))["labelled"].f1 > 95
+
+
+@pytest.mark.parametrize("mend", ["retire", "edit"])
+def test_gold_that_was_wrong_stops_counting_and_the_lost_bonus_is_paid(oracle, mend):
+    [worker] = qualified(oracle, "Ana")
+    hit = next_page(worker, **ONLY)
+    gold = Gold.objects.get(pk=hit.gold_ids[0])
+    given = oracle.wrong(gold.question)
+    hit = oracle.page(worker, lambda question, _: given if question.pk == gold.pk else None)
+    assert (hit.credited, standing(worker).record.count("0")) == (40, 1)
+    for _ in range(2):
+        retire_gold(gold) if mend == "retire" else edit_gold(gold, given.label)
+    hit.refresh_from_db()
+    assert (hit.credited, standing(worker).record.count("0")) == (60, 0)
+
+
+def test_a_worker_removed_by_wrong_gold_is_let_back_in(oracle):
+    [worker] = qualified(oracle, "Ana")
+    while oracle.page(worker, lambda question, _: oracle.wrong(question), **ONLY):
+        pass
+    for hit in worker.hits.filter(purpose="work"):
+        for gold in Gold.objects.filter(pk__in=hit.gold_ids):
+            retire_gold(gold)
+    assert (standing(worker).state, standing(worker).accuracy) == ("qualified", 100)
+
+
+def test_gold_that_good_workers_keep_missing_is_flagged_and_set_aside(oracle):
+    workers = joined(oracle.project, *"abc")
+    doubtful = next_page(workers[0], **ONLY).gold_ids[0]
+    for worker in workers:
+        for _ in range(2):
+            oracle.page(worker, lambda q, _: oracle.wrong(q) if q.pk == doubtful else None, **ONLY)
+    review(oracle.project.campaign)
+    assert [gold.pk for gold in Gold.objects.filter(state="doubtful")] == [doubtful]
+
+
+def test_a_project_grows_its_own_gold_and_prefers_it(oracle):
+    for worker in qualified(oracle, *"abc"):
+        for _ in range(6):
+            oracle.page(worker, **ONLY)
+    settled = Question.objects.filter(kind="attachment", state="open").first()
+    settle_as_expert(settled, "unspecified")
+    review(oracle.project.campaign)
+    assert Gold.objects.get(question=settled).origin == "expert"
+
+    [newcomer] = qualified(oracle, "d")
+    test = Gold.objects.filter(pk__in=newcomer.hits.get(purpose="test").gold_ids)
+    assert set(test.exclude(group="unspecified").values_list("origin", flat=True)) == {"unanimous"}
+    assert all(sum(gold.question.tally.values()) == 3 for gold in test.filter(origin="unanimous"))
+
+
+def test_gold_from_a_labelled_file_is_added_once(project):
+    assert add_gold_from(project, SAMPLES) > 1000
+    assert add_gold_from(project, SAMPLES) == 0
+
+
+def flags(worker):
+    return set(Flag.objects.filter(worker=worker).values_list("kind", flat=True))
+
+
+def test_a_script_is_flagged_but_not_rejected_and_a_person_is_not_flagged(oracle):
+    script, person = joined(oracle.project, "script", "person")
+    for _ in range(2):
+        assert oracle.page(script, first_option, **ONLY).credited
+        hit = next_page(person, **ONLY)
+        responses = [oracle.right(question) for question in questions_on(hit)]
+        submit(person, hit.pk, responses, now=hit.leased_at + timedelta(seconds=40))
+    assert (flags(script), flags(person)) == ({"speed", "constant"}, set())
+
+
+def test_workers_who_share_the_same_wrong_answers_are_flagged(oracle):
+    def copied(question, worker):
+        return oracle.wrong(question) if question.pk % 5 == (worker.name == "alone") else None
+
+    oracle.project.campaign.stages.update(threshold=0)
+    workers = joined(oracle.project, "one", "other", "alone")
+    for worker in workers:
+        while oracle.page(worker, copied, **ONLY):
+            pass
+    review(oracle.project.campaign)
+    assert ["shared" in flags(worker) for worker in workers] == [True, True, False]
+
+
+def test_the_method_can_be_switched_on_answers_already_collected():
+    truth = samples(6)
+    project = launched(truth, gold_per_page=8)
+    oracle, stage = Oracle(project, truth), project.campaign.stages.get(key="attachment")
+
+    def lazy_pair(question, worker):
+        return first_option(question, worker) if "lazy" in worker.name and question.pk % 4 else None
+
+    for worker in joined(project, "lazy 1", "lazy 2", "good"):
+        while oracle.page(worker, lazy_pair, **ONLY):
+            pass
+    answers = Answer.objects.count()
+
+    def wrong(method):
+        configure_stage(stage, method=method)
+        decided = stage.questions.filter(state="decided")
+        return sum(question.decision != oracle.right(question).label for question in decided)
+
+    by_majority = wrong("majority")
+    assert wrong("dawid-skene") < by_majority / 2
+    assert wrong("wawa") <= by_majority == wrong("majority")
+    assert Answer.objects.count() == answers

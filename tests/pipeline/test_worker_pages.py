@@ -1,0 +1,158 @@
+"""The worker's pages over HTTP, with no cookies and no script."""
+
+import re
+
+import pytest
+from django.test import Client
+
+from crowd.campaigns import configure, reword
+from crowd.models import Answer, Entry, Hit
+from crowd.pool import invite, revoke
+from crowd.work.dispatch import NoPage, next_page
+from crowd.work.submission import questions_on
+from sayso.document import Document
+from tests.helpers import Oracle, joined, launched, samples
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def client():
+    return Client(enforce_csrf_checks=True)
+
+
+@pytest.fixture
+def project():
+    return launched(samples(2))
+
+
+def home(worker):
+    return f"/work/{worker.token}/"
+
+
+def first_options(hit):
+    return {f"q{n}": "0" for n in range(len(hit.question_ids))}
+
+
+def test_no_question_is_leased_before_consent(client, project):
+    worker = invite(project.campaign, "Ana")
+    assert "Taking part is voluntary" in client.get(home(worker)).text
+    assert not Hit.objects.exists()
+    page = client.post(home(worker), {"consent": project.campaign.consent_id}, follow=True)
+    assert page.text.count('class="card question"') == 20
+    assert not client.cookies
+
+
+def test_a_new_consent_form_is_put_to_everyone_again(client, project):
+    [worker] = joined(project, "Ana")
+    configure(project.campaign, consent=reword(project.campaign.consent, "New <b>terms</b>"))
+    assert "New &lt;b&gt;terms&lt;/b&gt;" in client.get(home(worker)).text
+
+
+def test_one_person_gets_one_link_however_their_name_is_typed(project):
+    names = ["Ana Lima", " ana  LIMA ", "Ana\u00a0Lima"]
+    assert len({invite(project.campaign, name).token for name in names}) == 1
+
+
+def test_a_revoked_link_stops_working_and_a_new_invitation_replaces_it(client, project):
+    [worker] = joined(project, "Ana")
+    hit = next_page(worker)
+    revoke(worker)
+    assert client.get(home(worker)).status_code == 403
+    assert all(question.free == 3 for question in questions_on(hit))
+    again = invite(project.campaign, "Ana")
+    assert again.pk == worker.pk
+    assert [client.get(home(one)).status_code for one in (worker, again)] == [403, 200]
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [("", "Please choose an answer"), ("99", "not one of the options"), ("-1", "not one of")],
+)
+def test_a_missing_or_unknown_answer_is_refused_with_the_draft_kept(
+    client, project, value, message
+):
+    [worker] = joined(project, "Ana")
+    hit = next_page(worker)
+    refused = client.post(f"{home(worker)}{hit.pk}/", {**first_options(hit), "q3": value})
+    assert refused.status_code == 400
+    assert message in refused.text
+    assert not Answer.objects.exists()
+    assert client.get(home(worker)).text.count(" checked") == 19
+
+
+def test_picked_words_must_be_in_the_passage(client, project):
+    [worker] = joined(project, "Ana")
+    hit = next_page(worker, ["attachment"])
+    last = len(questions_on(hit)[0].present().options) - 1
+    answers = {**first_options(hit), "q0": last, "q0_words": "Zebedee", "q0_at": "0-99999 x"}
+    refused = client.post(f"{home(worker)}{hit.pk}/", answers)
+    assert "pick the words in the passage" in refused.text
+    assert 'value="Zebedee"' in refused.text
+
+
+def test_someone_elses_page_is_refused_and_their_draft_is_untouched(client, project):
+    ana, ben = joined(project, "Ana", "Ben")
+    hit = next_page(ana)
+    client.post(f"{home(ana)}{hit.pk}/draft/", {"q0": "1"})
+    for path in (f"{home(ben)}{hit.pk}/", f"{home(ben)}{hit.pk}/draft/"):
+        assert client.post(path, first_options(hit)).status_code == 403
+    hit.refresh_from_db()
+    assert (hit.state, hit.draft) == ("open", {"q0": "1"})
+
+
+def test_submitting_twice_counts_once(client, project):
+    [worker] = joined(project, "Ana")
+    hit = next_page(worker, ["attachment"])
+    pages = [client.post(f"{home(worker)}{hit.pk}/", first_options(hit)) for _ in range(2)]
+    assert all("This page earned <b>$0.40</b>" in page.text for page in pages)
+    assert (Answer.objects.count(), Entry.objects.count()) == (20, 1)
+
+
+def test_article_text_stays_text(client):
+    project = launched([Document("d", 'Police said <script>alert("{word}")</script> it rained.')])
+    page = client.get(home(*joined(project, "<i>Ana</i>"))).text
+    assert "<script>alert" not in page
+    assert "<i>" not in page
+    assert "&lt;" in page
+
+
+def test_no_work_and_not_eligible_are_different_messages(client, project):
+    ana, ben = joined(project, "Ana", "Ben")
+    while Oracle(project, samples(2)).page(ana):
+        pass
+    Oracle(project, samples(2)).page(ben)
+    ben.standings.update(state="removed", reason="Too many misses.")
+    assert NoPage.NO_WORK.value in client.get(home(ana)).text
+    page = client.get(home(ben)).text
+    assert NoPage.NOT_ELIGIBLE.value in page
+    assert "Too many misses." in page
+
+
+@pytest.mark.parametrize("stage", ["events", "attachment", "strength"])
+def test_the_page_source_does_not_tell_gold_from_real_questions(client, stage):
+    project = launched(samples(6), gold_per_page=4)
+    [worker] = joined(project, "Ana")
+    hit = next_page(worker, [stage])
+    cards = re.findall(
+        r'<section class="card question".*?</section>', client.get(home(worker)).text, re.S
+    )
+    markup = {True: set(), False: set()}
+    for pk, card in zip(hit.question_ids, cards, strict=True):
+        tags = re.findall(r"<[^>]*>", card)
+        assert max(int(number) for tag in tags for number in ["0", *re.findall(r"\d+", tag)]) <= 200
+        markup[pk in hit.gold_ids] |= {re.sub(r"\d+", "", tag) for tag in tags}
+    assert len(hit.gold_ids) == 4
+    assert markup[True] <= markup[False]
+
+
+def test_practice_explains_each_answer_and_the_rate_is_shown_first(client):
+    project = launched(samples(2), screened=True)
+    [worker] = joined(project, "Ana")
+    hit = next_page(worker, ["strength"])
+    assert "$0.01 a question" in client.get(home(worker)).text
+    feedback = client.post(f"{home(worker)}{hit.pk}/", first_options(hit)).text
+    assert "Right:" in feedback
+    assert feedback.count("The answer is:") == 3
+    for question in questions_on(hit):
+        assert question.gold.explanation.split()[-1].strip("”\"'.") in feedback
