@@ -7,7 +7,7 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from preprocess.syntax import Row
+from preprocess.syntax import Row, Token
 from sayso.errors import InputError
 
 _RENAMED = {
@@ -54,7 +54,7 @@ class SpacyParser:
         if not self.nlp.has_pipe("parser"):
             raise InputError(f"SAYSO_SYNTAX: the spaCy model {model} has no dependency parser")
 
-    def __call__(self, sentences: list[list[str]]) -> Iterator[list[Row]]:
+    def __call__(self, sentences: list[list[Token]]) -> Iterator[list[Row]]:
         starts = range(0, len(sentences), _SENTENCES_A_DOC)
         groups = [sentences[start : start + _SENTENCES_A_DOC] for start in starts]
         docs = self.nlp.pipe(map(self._doc, groups), batch_size=_DOCS_A_BATCH)
@@ -64,10 +64,11 @@ class SpacyParser:
                 yield _rows(doc, start, start + len(sentence))
                 start += len(sentence)
 
-    def _doc(self, sentences: list[list[str]]) -> Doc:
-        words = [w if w.isascii() else w.translate(_STRAIGHT) for s in sentences for w in s]
+    def _doc(self, sentences: list[list[Token]]) -> Doc:
+        words = [w if w.isascii() else w.translate(_STRAIGHT) for s in sentences for w, _ in s]
+        spaces = [space for sentence in sentences for _, space in sentence]
         starts: list[bool | int | None] = [i == 0 for s in sentences for i in range(len(s))]
-        doc = Doc(self.nlp.vocab, words=words, sent_starts=starts)
+        doc = Doc(self.nlp.vocab, words=words, spaces=spaces, sent_starts=starts)
         for index, word in enumerate(words):
             if word in _NORMS:
                 doc[index].norm_ = _NORMS[word]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import stanza
 
-from preprocess.syntax import Row
+from preprocess.syntax import Row, Token
 
 _BIO = {"S": "B", "E": "I"}
 
@@ -19,8 +19,8 @@ class StanzaParser:
             logging_level="ERROR",
         )
 
-    def __call__(self, sentences: list[list[str]]) -> Iterator[list[Row]]:
-        return stanza_rows(self.pipeline(sentences))
+    def __call__(self, sentences: list[list[Token]]) -> Iterator[list[Row]]:
+        return stanza_rows(self.pipeline([[word for word, _ in s] for s in sentences]))
 
 
 def stanza_rows(document: stanza.Document) -> Iterator[list[Row]]:

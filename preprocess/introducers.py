@@ -8,7 +8,7 @@ from preprocess.mentions import Phrase
 from preprocess.roles import doer, is_passive, named
 from preprocess.syntax import Sentence, Word
 
-_Found = Iterator[tuple[Word | None, Word, bool]]
+_Source = tuple[Word | None, Word, bool]
 """A source, its scope and whether it is clear."""
 
 
@@ -28,7 +28,7 @@ def find_introductions(
 ) -> list[Introduction]:
     introductions = []
     for word in sentence:
-        found = []
+        found: list[_Source] = []
         if is_introducing_verb(word, lexicon):
             found += _by_verb(word, sentence, phrases)
         elif is_introducing_noun(word, lexicon):
@@ -69,7 +69,7 @@ def owner(noun: Word) -> Word | None:
     return noun.child("nmod:poss") or noun.oblique("by", "from", "of")
 
 
-def _by_verb(verb: Word, sentence: Sentence, phrases: dict[Word, Phrase]) -> _Found:
+def _by_verb(verb: Word, sentence: Sentence, phrases: dict[Word, Phrase]) -> Iterator[_Source]:
     is_tucked_in = verb.dep == "parataxis" or (verb.lemma == "say" and not verb.child("ccomp"))
     scope = verb.head if is_tucked_in and verb.head else verb  # The dam, he said, will hold.
     is_clear = is_tucked_in or bool(verb.child("ccomp", "xcomp"))
@@ -83,7 +83,7 @@ def _by_verb(verb: Word, sentence: Sentence, phrases: dict[Word, Phrase]) -> _Fo
         yield neighbour, scope, False
 
 
-def _by_noun(noun: Word) -> _Found:
+def _by_noun(noun: Word) -> Iterator[_Source]:
     yield owner(noun) or noun.child("compound"), noun, False
     if noun.child("ccomp", "acl"):  # "reports that the dam broke"
         yield noun, noun, False

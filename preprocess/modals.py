@@ -9,6 +9,7 @@ from preprocess.syntax import Word
 from sayso.document import Span
 
 RuleParent = Span | Literal["unspecified"]
+_LIGHT_VERBS = ("make", "take", "do", "hold", "conduct", "carry", "start", "launch")
 _OBJECTS = ("obj", "nsubj:pass")
 
 
@@ -47,6 +48,8 @@ def _complements(predicate: Word) -> list[Word]:
     found = [first, *(c for c in first.children if _continues(c, predicate))]
     # In "expects to be at home" the event is "be"; in "wants to be able to go", "go" counts too.
     found += [child for child in first.children if child.dep in ("cop", "xcomp")]
+    if first.lemma in _LIGHT_VERBS:  # "expects to make arrests" is about the arrests
+        found += [child for child in first.children if child.dep == "obj"]
     return found
 
 

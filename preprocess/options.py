@@ -38,7 +38,8 @@ class Ranker:
             for reading in readings
             if any(w.form in QUOTATION_MARKS or w.form in FIRST_PERSON for w in reading.words)
         }
-        self.interviewees = list(accumulate(map(interviewee, readings), lambda a, b: b or a))
+        guests = [interviewee(reading) for reading in readings]
+        self.interviewees = list(accumulate(guests, lambda last, new: new or last))
 
     def options(self, number: int, events: list[Word]) -> list[list[Span]]:
         """The options of each of one sentence's events, likeliest first."""

@@ -9,11 +9,11 @@ from preprocess.candidates import Candidates
 from preprocess.lexicon import load_lexicon
 from preprocess.rules import apply_rules
 from preprocess.segment import segment
-from preprocess.syntax import Row, Sentence, link
+from preprocess.syntax import Row, Sentence, Token, link
 from sayso.document import Document, Span
 from sayso.errors import InputError
 
-Parser = Callable[[list[list[str]]], Iterator[list[Row]]]
+Parser = Callable[[list[list[Token]]], Iterator[list[Row]]]
 
 _BATCH_CHARACTERS = 50_000
 _LONGEST_PARSE = 250
@@ -38,7 +38,7 @@ def analyse(
             for document, sentences in zip(batch, tokens, strict=True)
         ]
         words = [
-            [document.text[start:end] for start, end in piece]
+            [(document.text[a:b], document.text[b : b + 1].isspace()) for a, b in piece]
             for document, own in zip(batch, pieces, strict=True)
             for piece in own
         ]

@@ -10,6 +10,10 @@ LONGEST_SENTENCE = 1000
 """Words in one tree. The bound keeps the rules linear in the length of a document."""
 
 
+Token = tuple[str, bool]
+"""What a parser is given: a word, and whether white space follows it."""
+
+
 class Row(NamedTuple):
     """One word's analysis. `head` counts from 1 within the sentence, and is 0 for a root."""
 
