@@ -22,11 +22,16 @@ def _wording(name: str) -> Wording:
 
 @transaction.atomic
 def create_project(name: str, **fields: Any) -> Project:
-    campaign = Campaign.objects.create(consent=_wording("consent"))
+    kind = fields.get("workflow", "modal")
+    if kind not in WORKFLOWS:
+        raise Refusal(f"There is no workflow {kind!r}. Choose from: {', '.join(WORKFLOWS)}.")
+    workflow = WORKFLOWS[kind]
+    consent = _wording(workflow.consent)
+    campaign = Campaign.objects.create(consent=consent, **workflow.campaign)
     project = Project(name=name, campaign=campaign, **fields)
     check(project)
     project.save()
-    for position, stage in enumerate(WORKFLOWS[project.workflow].stages):
+    for position, stage in enumerate(workflow.stages):
         instructions = _wording(stage["key"])
         Stage.objects.create(
             campaign=campaign, position=position, instructions=instructions, **stage
@@ -61,7 +66,7 @@ def launch(project: Project) -> None:
     if campaign.budget <= campaign.spent:
         spent = money(campaign.spent, campaign.currency)
         raise Refusal(f"Set a budget first: more than the {spent} that is spent.")
-    if campaign.state == Campaign.State.DRAFT:
+    if campaign.state == Campaign.State.DRAFT and WORKFLOWS[project.workflow].builds_trees:
         install_shipped_gold(project)
     configure(campaign, state=Campaign.State.RUNNING)
 

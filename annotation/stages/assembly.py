@@ -7,6 +7,7 @@ from typing import Any
 from annotation.layout import touching
 from annotation.planning import Choice
 from annotation.stages.drafts import ConceiverDraft, EventDraft, TreeDraft
+from annotation.stages.edits import Edits, lay_over
 from crowd.kinds import label_span, span_label
 from sayso.assembly import best_tree
 from sayso.document import AUTHOR, ROOTS, Kind, Node, Span
@@ -22,7 +23,7 @@ def node_id(kind: Kind, span: Span) -> str:
     return f"{kind[0]}{span_label(span)}"
 
 
-def assemble(draft: TreeDraft) -> list[Node]:
+def assemble(draft: TreeDraft, edits: Edits | None = None) -> list[Node]:
     """The nodes that are decided. Until a conceiver is, it hangs from the author."""
     conceiver_spans = sorted(draft.conceivers)
     # "The inquiry found that ...": a word that is a source is not an event as well.
@@ -34,6 +35,8 @@ def assemble(draft: TreeDraft) -> list[Node]:
     reporters = _reporters(draft.conceivers)
     nodes = [_event_node(event, events) for event in events.values()]
     nodes += [_conceiver_node(draft.conceivers[span], reporters[span]) for span in conceiver_spans]
+    if edits:
+        nodes = lay_over(nodes, edits)
     return sorted(without_childless(nodes), key=lambda node: node.span)
 
 

@@ -24,7 +24,7 @@ def plan_tree(project: Project, article: Article, outcomes: Outcomes) -> Plan:
             if event.source:
                 grade_strength(event, layout, asker, project.six_strengths)
     draft = TreeDraft(events, build_superstructure(events, layout, asker))
-    return Plan(asker.wanted, not asker.waiting, partial(assemble, draft))
+    return Plan(asker.wanted, not asker.waiting, partial(assemble, draft, article.edits))
 
 
 def _predicates_first(

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from annotation.management.base import Result
 from annotation.management.project_command import DatabaseCommand
 from annotation.projects import create_project
+from annotation.workflows import WORKFLOWS
 
 
 class Command(DatabaseCommand):
@@ -12,10 +13,13 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
+        parser.add_argument("--workflow", choices=list(WORKFLOWS), default="modal")
         parser.add_argument(
             "--six-strengths", action="store_true", help='tell "may not" and "probably not" apart'
         )
 
     def run(self, **options: Any) -> Result:
-        project = create_project(options["name"], six_strengths=options["six_strengths"])
+        project = create_project(
+            options["name"], workflow=options["workflow"], six_strengths=options["six_strengths"]
+        )
         return {"created": project.name}

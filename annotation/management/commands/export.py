@@ -4,10 +4,11 @@ from django.core.management.base import CommandParser
 from rich.console import Console
 
 from annotation.advancing import follow_answers
-from annotation.exporting import article_counts, finished_documents
+from annotation.exporting import article_counts, export
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand
-from sayso.formats import WRITABLE, write_corpus
+from annotation.models import Article
+from sayso.formats import WRITABLE
 
 
 class Command(ProjectCommand):
@@ -16,12 +17,22 @@ class Command(ProjectCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("out", metavar="FILE")
         parser.add_argument("--to", choices=WRITABLE, help="the format, if the name does not tell")
+        parser.add_argument("--split", choices=Article.Split.values, help="only this split")
+        parser.add_argument("--no-text", action="store_true", help="checksums in place of the text")
+        parser.add_argument("--drafts", action="store_true", help="the model's draft trees instead")
 
     def run(self, **options: Any) -> Result:
         project = self.project(options)
         while follow_answers(project):
             pass
-        written = write_corpus(finished_documents(project), options["out"], options["to"])
+        written = export(
+            project,
+            options["out"],
+            options["to"],
+            options["split"],
+            text=not options["no_text"],
+            drafts=options["drafts"],
+        )
         return {"out": options["out"], "written": written, **article_counts(project)}
 
     def show(self, result: Result, console: Console) -> None:

@@ -1,0 +1,99 @@
+"""An article's events, the predicates that may introduce a source, and which lie under which."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from annotation.factbank.scope import scope_of
+from annotation.layout import Layout, as_span, pack, touching
+from preprocess.factbank import source_choices
+from preprocess.lexicon import Lexicon, load_lexicon
+from preprocess.pipeline import analyse
+from preprocess.rules import apply_rules
+from preprocess.syntax import Sentence
+from sayso.document import AUTHOR, Document, Kind, Node, Span
+from sayso.factbank import Event, marked_events
+from sayso.formats.timeml import read_timeml
+from sayso.strengths import Strength
+
+# Of the predicates above an event, only so many count, the innermost first.
+DEEPEST = 8
+
+
+@dataclass(slots=True)
+class Predicate:
+    span: Span
+    sources: list[Span]
+    likeliest: Span | None
+
+
+class Material(Layout):
+    """The stored candidates of an article in a FactBank project."""
+
+    def __init__(self, text: str, packed: dict[str, Any]) -> None:
+        super().__init__(text, packed)
+        self.predicates = [
+            Predicate(as_span(span), [*map(as_span, sources)], as_span(likeliest))
+            for span, sources, likeliest in packed["predicates"]
+        ]
+        self.above: dict[Event, list[Span]] = {
+            Event(name, as_span(span), instance): [*map(as_span, predicates)]
+            for name, span, instance, predicates in packed["judged"]
+        }
+        """Each event, and the predicates in whose complement it lies, outermost first."""
+
+
+def read_with_events(path: Path) -> Iterator[Document]:
+    """A TimeML file, with its events as nodes so that importing keeps them."""
+    document = read_timeml(path)
+    document.nodes = [
+        Node(name, Kind.EVENT, *span, AUTHOR, Strength.POS, {"instance": instance})
+        for name, span, instance in marked_events(document).values()
+    ]
+    yield document
+
+
+def find_material(
+    documents: Iterable[Document],
+) -> Iterator[tuple[list[list[Span]], dict[str, Any]]]:
+    lexicon = load_lexicon()
+    for document, sentences, trees in analyse(documents):
+        found = apply_rules(document.text, sentences, trees, lexicon)
+        events = _given_events(document) or [
+            Event(f"e{number}", one.span) for number, one in enumerate(found.events, 1)
+        ]
+        predicates, above = [], {}
+        for tree in trees:
+            choices = source_choices(tree, _widened(lexicon, tree))
+            predicates += [[one.predicate, one.sources, one.likeliest] for one in choices]
+            above |= _predicates_above(tree, {one.predicate for one in choices})
+        words = sorted(above)
+        judged = [
+            [name, span, instance, next((above[word] for word in touching(words, span)), [])]
+            for name, span, instance in events
+        ]
+        yield sentences, {**pack(found), "predicates": predicates, "judged": judged}
+
+
+def _given_events(document: Document) -> list[Event]:
+    return [
+        Event(node.id, node.span, str(node.extra.get("instance") or ""))
+        for node in document.nodes
+        if node.kind == Kind.EVENT
+    ]
+
+
+def _widened(lexicon: Lexicon, tree: Sentence) -> Lexicon:
+    """Annotators judge every candidate, so any word that takes a full clause may be one."""
+    takers = {word.lemma for word in tree if word.child("ccomp")} - {"be", "have"}
+    return replace(lexicon, introducing_verbs=lexicon.introducing_verbs | takers)
+
+
+def _predicates_above(tree: Sentence, predicates: set[Span]) -> dict[Span, list[Span]]:
+    scopes = [(word.span, scope_of(word)) for word in tree if word.span in predicates]
+    above: dict[Span, list[Span]] = {}
+    for predicate, scope in sorted(scopes, key=lambda one: -len(one[1])):
+        for word in scope:
+            above.setdefault(word.span, []).append(predicate)
+    return {span: outermost_first[-DEEPEST:] for span, outermost_first in above.items()}

@@ -1,0 +1,39 @@
+"""Which words lie in what a source says, thinks or knows."""
+
+from collections.abc import Iterable
+
+from preprocess.syntax import Word
+
+_OF_A_VERB = ("ccomp", "xcomp", "obj", "csubj", "csubj:pass", "nsubj:pass")
+_OF_A_NOUN = ("ccomp", "xcomp", "acl")
+_TOPICS = ("of", "about", "for")
+
+
+def scope_of(predicate: Word) -> set[Word]:
+    """The words of the predicate's complement. Its subject and its adverbials are outside."""
+    head = predicate.head
+    if predicate.form.lower() == "according" and head:
+        # As a preposition it hangs from its source, and as a participle from the clause.
+        phrase = head if predicate.dep == "case" else predicate
+        return _under([phrase.head]) - _under([phrase]) if phrase.head else set()
+    if head and _is_tucked_in(predicate):
+        return _under([head]) - _under([predicate])
+    deps = _OF_A_NOUN if predicate.upos == "NOUN" else _OF_A_VERB
+    return _under(c for c in predicate.children if c.dep in deps or _is_topic(c))
+
+
+def _is_tucked_in(predicate: Word) -> bool:
+    """As in "The dam, she said, will hold"."""
+    return predicate.dep == "parataxis" and not predicate.child("ccomp", "xcomp")
+
+
+def _is_topic(word: Word) -> bool:
+    """As in "accused him of lying" and "warned about the flood"."""
+    return word.has("case", *_TOPICS) or word.has("mark", *_TOPICS)
+
+
+def _under(tops: Iterable[Word]) -> set[Word]:
+    words = list(tops)
+    for word in words:
+        words += word.children
+    return set(words)

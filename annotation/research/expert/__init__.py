@@ -1,0 +1,1 @@
+"""What experts do: edit trees, settle questions, label blind and promote to gold."""

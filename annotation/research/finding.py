@@ -1,0 +1,101 @@
+"""Finding documents, nodes, and what most needs an expert."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+
+from annotation.models import Article, Project
+from annotation.research.index import PROVISIONAL, searchable
+from annotation.research.models import IndexedNode
+from annotation.stages.events import NO
+from annotation.stages.strength import NOT_EVENT
+from annotation.workflows import WORKFLOWS
+from crowd.errors import Refusal
+from crowd.models import Question
+
+CONTEXT = 60
+Place = tuple[int, int, int]
+"""A place in the queue of nodes: doubt, article and offset."""
+
+
+def find_article(project: Project, name: str) -> Article:
+    if article := project.articles.filter(name=name).first():
+        return article
+    raise Refusal(f"The project has no document {name!r}.")
+
+
+def documents(project: Project, name: str = "", state: str = "", split: str = "") -> QuerySet[Any]:
+    given = {"name__icontains": name, "state": state, "split": split}
+    articles = project.articles.filter(**{key: value for key, value in given.items() if value})
+    counts = {key: F(f"index__{key}") for key in ("events", "conceivers", "doubtful")}
+    return articles.order_by("pk").values("id", "name", "state", "split", **counts)
+
+
+def search(
+    project: Project, word: str = "", strength: str = "", source: str = "", kind: str = ""
+) -> QuerySet[IndexedNode]:
+    """`word` and `source` match the starts of words, in any letter case."""
+    nodes = IndexedNode.objects.filter(project=project).order_by("article", "start")
+    for field, text in (("word_key", word), ("source_key", source)):
+        if text.strip():
+            key = searchable(text)
+            nodes = nodes.filter(**{f"{field}__contains": key}) if key else nodes.none()
+    exact = {"strength": strength, "kind": kind}
+    return nodes.filter(**{field: value for field, value in exact.items() if value})
+
+
+def doubtful_nodes(project: Project) -> QuerySet[IndexedNode]:
+    nodes = IndexedNode.objects.filter(project=project, doubt__gt=0)
+    return nodes.order_by("-doubt", "article", "start")
+
+
+def next_doubtful(project: Project, after: Place | None) -> IndexedNode | None:
+    nodes = doubtful_nodes(project)
+    if after:
+        doubt, article, start = after
+        later = Q(article__gt=article) | Q(article=article, start__gt=start)
+        nodes = nodes.filter(Q(doubt__lt=doubt) | later, doubt__lte=doubt)
+    return nodes.first()
+
+
+def disputes(project: Project) -> QuerySet[Question]:
+    """Questions that the votes left open, and that no node in the queue stands for."""
+    stages = list(project.campaign.stages.values_list("pk", flat=True))
+    tied = Question.objects.filter(stage__in=stages, state=Question.State.PROVISIONAL, applies=True)
+    if WORKFLOWS[project.workflow].builds_trees:
+        tied = tied.filter(decision__in=(NO, NOT_EVENT))
+    return tied.order_by("subject", "pk")
+
+
+def in_context(nodes: Iterable[IndexedNode]) -> list[dict[str, Any]]:
+    nodes = list(nodes)
+    articles = Article.objects.only("name", "text").in_bulk({node.article_id for node in nodes})
+    return [_in_context(node, articles[node.article_id]) for node in nodes]
+
+
+def _in_context(node: IndexedNode, article: Article) -> dict[str, Any]:
+    before, words, after = around(article.text, node.start, node.end)
+    return {
+        "document": article.pk,
+        "document_name": article.name,
+        **{
+            key: getattr(node, key)
+            for key in ("node", "kind", "start", "end", "strength", "source")
+        },
+        "before": before,
+        "words": words,
+        "after": after,
+        "provisional": node.doubt >= PROVISIONAL,
+        "doubt": node.doubt,
+    }
+
+
+def around(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """Some whole words before a span, the span, and some after it."""
+    before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
+    if start > CONTEXT:
+        before = "… " + before.partition(" ")[2]
+    if end + CONTEXT < len(text):
+        after = after.rpartition(" ")[0] + " …"
+    return before, text[start:end], after

@@ -1,0 +1,85 @@
+"""Keeping the index of nodes in line with the finished trees."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from annotation.models import Article, Project
+from annotation.research.models import IndexedArticle, IndexedNode
+from crowd.store import batches, locked
+
+# Workers wait while a batch holds the lock.
+BATCH = 10
+PROVISIONAL = 101
+"""Added to a doubt of 0 to 100, so that provisional nodes come before all others."""
+_WIDTH = 100
+
+
+def searchable(text: str) -> str:
+    """Each word with a space before it, so that a search matches the starts of words."""
+    return "".join(f" {word}" for word in re.findall(r"\w+", text.casefold()))[:_WIDTH]
+
+
+def doubt_of(node: dict[str, Any]) -> int:
+    """In percent: how far its closest vote was from unanimous, or a model from certain."""
+    if node.get("decided_by") == "expert" and not node.get("provisional"):
+        return 0
+    doubts = [0.0 if node.get("confidence") is None else 1 - node["confidence"]]
+    for decision in node.get("decisions", ()):
+        counts = [vote["count"] for vote in decision["votes"]]
+        if counts and decision["by"] == "crowd":
+            first, second, *_ = *sorted(counts, reverse=True), 0
+            doubts.append(1 - (first - second) / sum(counts))
+    return round(100 * max(doubts)) + PROVISIONAL * bool(node.get("provisional"))
+
+
+def mark_stale(article: Article, **_: Any) -> None:
+    IndexedArticle.objects.filter(pk=article.pk).update(stale=True)
+
+
+def index_some(project: Project, most: int | None = 20 * BATCH) -> bool:
+    indexed = IndexedArticle.objects.filter(project=project)
+    fresh = dict(indexed.values_list("pk", "stale"))
+    finished = project.articles.filter(state=Article.State.FINISHED).values_list("pk", flat=True)
+    due = (fresh.keys() ^ set(finished)) | {pk for pk, stale in fresh.items() if stale}
+    for ids in batches(sorted(due)[:most], BATCH):
+        reindex(project, ids)
+    return bool(due)
+
+
+def reindex(project: Project, article_ids: Collection[int]) -> None:
+    with locked(project.campaign_id):
+        IndexedNode.objects.filter(article__in=article_ids).delete()
+        IndexedArticle.objects.filter(pk__in=article_ids).delete()
+        finished = Article.objects.filter(pk__in=article_ids, state=Article.State.FINISHED)
+        for article in finished.only("project", "text", "nodes").order_by("pk"):
+            nodes = IndexedNode.objects.bulk_create(_rows(article), batch_size=500)
+            kinds = Counter(node.kind for node in nodes)
+            IndexedArticle.objects.create(
+                article=article,
+                project=project,
+                events=kinds["event"],
+                conceivers=kinds["conceiver"],
+                doubtful=sum(node.doubt > 0 for node in nodes),
+            )
+
+
+def _rows(article: Article) -> Iterator[IndexedNode]:
+    nodes = {node["id"]: node for node in article.nodes}
+    words = {name: article.text[node["start"] : node["end"]] for name, node in nodes.items()}
+    for name, node in nodes.items():
+        parent = node["parent"]
+        while parent in nodes and nodes[parent]["kind"] == "event":
+            parent = nodes[parent]["parent"]
+        source = words.get(parent, parent)
+        yield IndexedNode(
+            project_id=article.project_id,
+            article_id=article.pk,
+            node=name,
+            source=source[:_WIDTH],
+            word_key=searchable(words[name]),
+            source_key=searchable(source),
+            doubt=doubt_of(node),
+            **{key: node[key] for key in ("kind", "start", "end", "strength")},
+        )

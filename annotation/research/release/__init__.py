@@ -1,0 +1,1 @@
+"""Frozen releases of a corpus."""
