@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from operator import itemgetter
 
 from preprocess.lexicon import Lexicon
@@ -38,8 +37,8 @@ class Ranker:
             for reading in readings
             if any(w.form in QUOTATION_MARKS or w.form in FIRST_PERSON for w in reading.words)
         }
-        guests = [interviewee(reading) for reading in readings]
-        self.interviewees = list(accumulate(guests, lambda last, new: new or last))
+        guest: Phrase | None = None
+        self.interviewees = [guest := interviewee(reading) or guest for reading in readings]
 
     def options(self, number: int, events: list[Word]) -> list[list[Span]]:
         """The options of each of one sentence's events, likeliest first."""

@@ -103,9 +103,30 @@ def test_documents_stream_in_order_and_an_endless_sentence_is_read_to_its_end():
     assert results[1][1].events[-1].span[1] == len(texts[1])
 
 
-PIECES = "Ann Lee Mr. of the said wants to go , . \" “ ” 's was according police \n\n ( - 💩".split(
-    " "
-)
+PIECES = [
+    "Ann",
+    "Lee",
+    "Mr.",
+    "of",
+    "the",
+    "said",
+    "wants",
+    "to",
+    "go",
+    ",",
+    ".",
+    '"',
+    "“",
+    "”",
+    "'s",
+    "was",
+    "according",
+    "police",
+    "\n\n",
+    "(",
+    "-",
+    "💩",
+]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
