@@ -1,1 +1,13 @@
-urlpatterns: list = []
+from django.urls import path
+
+from crowd.marketplaces import views
+
+app_name = "market"
+urlpatterns = [
+    path("mturk/<slug:key>/", views.mturk, name="mturk"),
+    path("prolific/<slug:key>/", views.prolific, name="prolific"),
+    path("hook/<slug:key>/", views.hook, name="hook"),
+    path("seat/<slug:token>/", views.home, name="home"),
+    path("seat/<slug:token>/<int:hit_id>/", views.page, name="page"),
+    path("seat/<slug:token>/<int:hit_id>/draft/", views.draft, name="draft"),
+]

@@ -1,11 +1,13 @@
 """What each of the worker's pages shows."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from crowd.kinds import PICK, Presentation, label_span
 from crowd.models import Gold, Hit, Standing, Worker
@@ -17,8 +19,28 @@ from crowd.work.dispatch import NoPage
 from crowd.work.submission import questions_on
 
 
-def _render(request: HttpRequest, worker: Worker, name: str, **context: Any) -> HttpResponse:
+@dataclass(frozen=True)
+class Door:
+    """How a worker came in: by their own link, or by a seat on a marketplace."""
+
+    namespace: str
+    token: str
+    promise: str = ""
+    """What a seat pays, in words. A worker's own link has none."""
+
+    def to(self, view: str, *arguments: object) -> str:
+        return reverse(f"{self.namespace}:{view}", args=[self.token, *arguments])
+
+
+def own_link(worker: Worker) -> Door:
+    return Door("work", worker.token)
+
+
+def _render(
+    request: HttpRequest, worker: Worker, name: str, door: Door | None = None, **context: Any
+) -> HttpResponse:
     context.update(
+        door=door or own_link(worker),
         worker=worker,
         campaign=worker.campaign,
         money=partial(money, currency=worker.campaign.currency),
@@ -28,8 +50,8 @@ def _render(request: HttpRequest, worker: Worker, name: str, **context: Any) -> 
     return render(request, f"work/{name}.html", context)
 
 
-def consent_page(request: HttpRequest, worker: Worker) -> HttpResponse:
-    return _render(request, worker, "consent", stages=worker.campaign.stages.all())
+def consent_page(request: HttpRequest, worker: Worker, door: Door | None = None) -> HttpResponse:
+    return _render(request, worker, "consent", door, stages=worker.campaign.stages.all())
 
 
 def notice_page(request: HttpRequest, worker: Worker, reason: NoPage) -> HttpResponse:
@@ -38,12 +60,17 @@ def notice_page(request: HttpRequest, worker: Worker, reason: NoPage) -> HttpRes
 
 
 def hit_page(
-    request: HttpRequest, worker: Worker, hit: Hit, problems: Mapping[int, str] | None = None
+    request: HttpRequest,
+    worker: Worker,
+    hit: Hit,
+    problems: Mapping[int, str] | None = None,
+    door: Door | None = None,
 ) -> HttpResponse:
     response = _render(
         request,
         worker,
         "hit",
+        door,
         hit=hit,
         terms=Terms(**hit.terms),
         page=[question.present() for question in questions_on(hit)],
@@ -54,13 +81,16 @@ def hit_page(
     return response
 
 
-def receipt_page(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+def receipt_page(
+    request: HttpRequest, worker: Worker, hit: Hit, door: Door | None = None
+) -> HttpResponse:
     worker.refresh_from_db(fields=["earned"])
     earned = Terms(**hit.terms).earnings(hit.answered, hit.accuracy, hit.seconds)
     return _render(
         request,
         worker,
         "receipt",
+        door,
         hit=hit,
         earned=earned,
         standing=Standing.objects.get(worker=worker, stage=hit.stage_id),

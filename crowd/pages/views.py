@@ -11,8 +11,9 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
 from crowd.models import Hit, Worker
+from crowd.models.workers import OWN_POOL
 from crowd.pages.forms import draft_from, responses_from
-from crowd.pages.rendering import consent_page, hit_page, notice_page, receipt_page
+from crowd.pages.rendering import Door, consent_page, hit_page, notice_page, own_link, receipt_page
 from crowd.pool import give_consent
 from crowd.work.dispatch import NoPage, next_page
 from crowd.work.responses import BadAnswers
@@ -24,7 +25,9 @@ View = Callable[..., HttpResponse]
 def for_link_holder(view: View) -> View:
     @wraps(view)
     def with_worker(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
-        known = Worker.objects.select_related("campaign").filter(token=token, revoked=False)
+        # Anyone else is paid through a seat, and would work here for nothing.
+        invited = Worker.objects.filter(marketplace=OWN_POOL, revoked=False)
+        known = invited.select_related("campaign").filter(token=token)
         if worker := known.first():
             return view(request, worker, **arguments)
         context = {"message": NoPage.REVOKED.value}
@@ -49,9 +52,7 @@ def for_page_holder(view: View) -> View:
 def home(request: HttpRequest, worker: Worker) -> HttpResponse:
     """Consent, then whichever page is next."""
     if request.method == "POST":
-        if request.POST.get("consent") == str(worker.campaign.consent_id):
-            give_consent(worker, worker.campaign.consent_id)
-        return redirect("work:home", worker.token)
+        return take_consent(request, worker, own_link(worker))
     page = next_page(worker)
     if isinstance(page, Hit):
         return hit_page(request, worker, page)
@@ -63,6 +64,22 @@ def home(request: HttpRequest, worker: Worker) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @for_page_holder
 def page(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+    return take_page(request, worker, hit, own_link(worker))
+
+
+@require_POST
+@for_page_holder
+def draft(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+    return take_draft(request, hit)
+
+
+def take_consent(request: HttpRequest, worker: Worker, door: Door) -> HttpResponse:
+    if request.POST.get("consent") == str(worker.campaign.consent_id):
+        give_consent(worker, worker.campaign.consent_id)
+    return redirect(door.to("home"))
+
+
+def take_page(request: HttpRequest, worker: Worker, hit: Hit, door: Door) -> HttpResponse:
     if request.method == "POST" and hit.state != Hit.State.SUBMITTED:
         draft = draft_from(request.POST, len(hit.question_ids))
         shown = [question.present() for question in questions_on(hit)]
@@ -70,15 +87,13 @@ def page(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
             hit = submit(worker, hit.pk, responses_from(draft, shown), draft.get("comment", ""))
         except BadAnswers as refusal:
             _keep_draft(hit, draft)
-            return hit_page(request, worker, hit, refusal.problems)
+            return hit_page(request, worker, hit, refusal.problems, door)
     if hit.state == Hit.State.SUBMITTED:
-        return receipt_page(request, worker, hit)
-    return hit_page(request, worker, hit)
+        return receipt_page(request, worker, hit, door)
+    return hit_page(request, worker, hit, door=door)
 
 
-@require_POST
-@for_page_holder
-def draft(request: HttpRequest, worker: Worker, hit: Hit) -> HttpResponse:
+def take_draft(request: HttpRequest, hit: Hit) -> HttpResponse:
     _keep_draft(hit, draft_from(request.POST, len(hit.question_ids)))
     return HttpResponse(status=204)
 

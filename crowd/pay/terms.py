@@ -7,6 +7,12 @@ from decimal import ROUND_HALF_UP, Decimal
 from crowd.models import Campaign, Entry, Stage, Worker
 
 
+def fee_on(cents: int, percent: Decimal) -> int:
+    """Rounded half up, and at least a cent."""
+    exact = cents * percent / 100
+    return max(1, int(exact.to_integral_value(ROUND_HALF_UP))) if exact else 0
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
     """Amounts are in cents: rates for a question, and the floor for an hour."""
@@ -44,8 +50,7 @@ class Terms:
         return {kind: cents for kind, cents in parts.items() if cents > 0}
 
     def fee(self, cents: int) -> int:
-        exact = cents * Decimal(self.fee_percent) / 100
-        return max(1, int(exact.to_integral_value(ROUND_HALF_UP))) if exact else 0
+        return fee_on(cents, Decimal(self.fee_percent))
 
     def worst_cost(self, questions: int) -> int:
         """The most that a page can cost: the top tier or the wage floor, and fees."""

@@ -1,0 +1,121 @@
+"""A seat's money: what is reserved for it, what it has earned, and the payments that cover that.
+
+A seat pays its reward, or its pages' base pay if that is more, and the tiers on top. The reward
+is paid by approving the seat, and the rest as a bonus.
+"""
+
+from dataclasses import dataclass
+
+from django.db.models import F, Q, Sum
+
+from crowd.marketplaces.models import Batch, Payment, Seat, SeatEntry
+from crowd.models import Campaign, Entry, Worker
+from crowd.pay.terms import fee_on
+
+# The ledger rounds a fee for each entry and the marketplace for each payment.
+ROUNDING = 3
+ON_TOP = (Entry.Kind.BONUS, Entry.Kind.CORRECTION)
+
+
+class NoRoom(Exception):
+    """The budget cannot cover an entry. Raised inside `locked`, so that nothing is changed."""
+
+
+@dataclass(frozen=True)
+class Earned:
+    cents: int
+    on_top: int
+    fees: int
+
+
+def seat_cost(reward: int, fee: int) -> int:
+    """The most that a seat can cost beyond its pages."""
+    return reward + fee + ROUNDING
+
+
+def reserve(held: Campaign, batch: Batch) -> None:
+    """Hold back the cost of every place that may yet be approved."""
+    rewarded = Q(payments__kind=Payment.Kind.REWARD)
+    if batch.state == Batch.State.CLOSED:
+        places = batch.seats.filter(status=Seat.Status.SUBMITTED).count()
+        places += batch.seats.filter(status=Seat.Status.APPROVED).exclude(rewarded).count()
+    else:
+        places = max(0, batch.places - batch.seats.filter(rewarded).count())
+    batch.refresh_from_db(fields=["reserved"])
+    more = min(places * seat_cost(batch.reward, batch.fee) - batch.reserved, _room(held))
+    held.reserved += more
+    batch.change(reserved=batch.reserved + more)
+
+
+def _room(held: Campaign) -> int:
+    return held.budget - held.spent - held.reserved
+
+
+def earned(seat: Seat) -> Earned:
+    of_pages = Entry.objects.filter(hit__in=seat.pages.values("hit"))
+    own = Entry.objects.filter(for_seat__seat=seat)
+    rows = [row for part in (of_pages, own) for row in part.values_list("kind", "cents", "fee")]
+    return Earned(
+        sum(cents for _, cents, _ in rows),
+        sum(cents for kind, cents, _ in rows if kind in ON_TOP),
+        sum(fee for _, _, fee in rows),
+    )
+
+
+def unpaid(seat: Seat) -> int:
+    """Earned, and not yet covered by any payment."""
+    return earned(seat).cents - seat.payments.aggregate(cents=Sum("cents", default=0))["cents"]
+
+
+def _enter(held: Campaign, seat: Seat, cents: int, fee: int) -> None:
+    if cents + fee > _room(held):
+        raise NoRoom
+    kind = Entry.Kind.TOP_UP if cents else Entry.Kind.CORRECTION
+    entry = Entry.objects.create(
+        campaign=held, worker_id=seat.worker_id, kind=kind, cents=cents, fee=fee
+    )
+    SeatEntry.objects.create(entry=entry, seat=seat)
+    held.spent += cents + fee
+    if cents:
+        Worker.objects.filter(pk=seat.worker_id).update(earned=F("earned") + cents)
+
+
+def settle(held: Campaign, seat: Seat, via: Seat | None, outside: bool = False) -> None:
+    """Enter what a seat still lacks, and plan a bonus for the rest, if a seat can carry one."""
+    batch, percent = seat.batch, seat.batch.recruitment.fee_percent
+    payments = list(seat.payments.all())
+    approved = seat.status == Seat.Status.APPROVED
+    if approved and all(one.kind != Payment.Kind.REWARD for one in payments):
+        payments.append(_pay(seat, seat, Payment.Kind.REWARD, batch.reward, batch.fee))
+        reserve(held, batch)
+
+    found = earned(seat)
+    covered, fees = sum(one.cents for one in payments), sum(one.fee for one in payments)
+    # Someone who finished the sitting is owed its reward even if their time ran out.
+    finished = seat.status == Seat.Status.LOST and seat.ending == Seat.Ending.WORKED
+    promised = batch.reward if approved or finished else 0
+    top_up = max(0, promised - (found.cents - found.on_top), covered - found.cents)
+    rest = found.cents + top_up - covered
+    if rest and outside:
+        _pay(seat, seat, Payment.Kind.OUTSIDE, rest, 0)
+    elif rest:
+        fees += fee_on(rest, percent)
+        if via:
+            _pay(seat, via, Payment.Kind.BONUS, rest, fee_on(rest, percent))
+    if top_up or fees != found.fees:
+        _enter(held, seat, top_up, fees - found.fees)
+    Seat.objects.filter(pk=seat.pk).update(unsettled=False)
+
+
+def _pay(seat: Seat, via: Seat, kind: Payment.Kind, cents: int, fee: int) -> Payment:
+    state = Payment.State.PLANNED if kind == Payment.Kind.BONUS else Payment.State.PAID
+    return Payment.objects.create(seat=seat, via=via, kind=kind, state=state, cents=cents, fee=fee)
+
+
+def reprice(held: Campaign, payment: Payment, fee: int) -> None:
+    """The marketplace has named its fee for a bonus."""
+    payment.refresh_from_db(fields=["fee", "state"])
+    if payment.state == Payment.State.PLANNED and fee != payment.fee:
+        _enter(held, payment.seat, 0, fee - payment.fee)
+        payment.fee = fee
+        payment.save(update_fields=["fee"])

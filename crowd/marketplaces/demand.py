@@ -1,0 +1,91 @@
+"""How many seats there is work and money for."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+
+from django.db.models import Max, Q, Sum
+
+from crowd.marketplaces.models import Batch, Recruitment, Seat, SeatPage
+from crowd.marketplaces.pricing import UNMEASURED_PACE, Shape
+from crowd.models import Campaign, Hit, Question, Stage, Worker
+from crowd.pay.terms import Terms
+from crowd.work.dispatch import qualification_cost
+
+PAGES_TO_MEASURE = 5
+LATEST_PAGES = 100
+# Nobody reads faster than this, so a run of clickers cannot stretch the sitting for others.
+QUICKEST_PACE = 3.0
+MOST_EMPTY_SEATS = 5
+
+
+@dataclass(frozen=True)
+class Demand:
+    seats: int
+    finished: bool
+    """No question is open, and none is about to be."""
+
+
+def shape_of(campaign: Campaign, stages: list[Stage] | None = None) -> Shape:
+    """The pace is the median of the latest pages, once there are enough."""
+    stages = stages or list(campaign.stages.all())
+    done = Hit.objects.filter(stage__in=stages, answered__gt=0).order_by("-pk")
+    timed = done.values_list("seconds", "answered")[:LATEST_PAGES]
+    paces = [min(seconds / answered, campaign.paid_seconds) for seconds, answered in timed]
+    pace = max(QUICKEST_PACE, median(paces)) if len(paces) >= PAGES_TO_MEASURE else UNMEASURED_PACE
+    return Shape(campaign.page_size, min(s.rate for s in stages), campaign.currency, pace)
+
+
+def demand(campaign: Campaign, stages: list[Stage], questions_a_seat: int) -> Demand:
+    questions = Question.objects.filter(stage__in=stages)
+    waiting = questions.filter(free__gt=0).aggregate(all=Sum("free"), most=Max("free"))
+    if not waiting["all"]:
+        to_come = Q(state=Question.State.OPEN, applies=True) | Q(unread=True)
+        return Demand(0, finished=not questions.filter(to_come).exists())
+    pages = max(1, questions_a_seat // campaign.page_size)
+    a_seat = pages * (campaign.page_size - campaign.gold_per_page)
+    # However little is left, each vote on a question needs another person.
+    return Demand(max(math.ceil(waiting["all"] / a_seat), waiting["most"]), finished=False)
+
+
+def has_room(seat: Seat, given: int, page_size: int) -> bool:
+    return not given or given + page_size <= seat.questions
+
+
+def hungry(batches: list[Batch], page_size: int) -> int:
+    """How many of the people who hold a seat will still ask for a page."""
+    seats = Seat.objects.filter(batch__in=batches, status=Seat.Status.TAKEN).in_bulk()
+    given = dict.fromkeys(seats, 0)
+    pages = SeatPage.objects.filter(seat__in=list(seats))
+    for seat, ids in pages.values_list("seat", "hit__question_ids"):
+        given[seat] += len(ids)
+    sated = sum(bool(s.ending) or not has_room(s, given[pk], page_size) for pk, s in seats.items())
+    return max(0, sum(batch.busy for batch in batches) - sated)
+
+
+def dearest(recruitment: Recruitment, campaign: Campaign, stages: list[Stage], size: int) -> int:
+    """The most that so many questions can cost."""
+    payee = Worker(fee_percent=recruitment.fee_percent)
+    return max(Terms.for_work(campaign, stage, payee).worst_cost(size) for stage in stages)
+
+
+def still_testing(recruitment: Recruitment, campaign: Campaign, stages: list[Stage]) -> bool:
+    """Whether a newcomer can be given practice and a test."""
+    screened = [stage for stage in stages if stage.threshold]
+    if not screened:
+        return True
+    payee = Worker(fee_percent=recruitment.fee_percent)
+    terms = [Terms.for_qualifying(campaign, stage, payee) for stage in screened]
+    cost = max(
+        t.worst_cost(campaign.test_size) + t.worst_cost(campaign.practice_size) for t in terms
+    )
+    return qualification_cost(campaign) + cost <= campaign.qualification_cap
+
+
+def in_vain(recruitment: Recruitment) -> bool:
+    """The latest people to come have all found nothing that they could do."""
+    ended = Seat.objects.filter(
+        batch__recruitment=recruitment, ended_at__gte=recruitment.started_at
+    )
+    latest = list(ended.order_by("-ended_at", "-pk").values_list("ending")[:MOST_EMPTY_SEATS])
+    return len(latest) == MOST_EMPTY_SEATS and (Seat.Ending.WORKED,) not in latest

@@ -1,0 +1,137 @@
+"""Learning from the marketplace what has become of each seat."""
+
+import hmac
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from crowd.marketplaces.accounts import reserve
+from crowd.marketplaces.interface import Claim, Listing, Recruiter
+from crowd.marketplaces.models import Batch, Recruitment, Seat
+from crowd.models import Hit
+from crowd.pool import enrol
+from crowd.store import locked
+from crowd.work.leases import hand_back
+
+Status, Verdict = Seat.Status, Seat.Verdict
+
+# A marketplace's counts and lists can be this far behind.
+COUNT_LAG = timedelta(minutes=1)
+LIST_LAG = timedelta(minutes=5)
+UNCLAIMED = (Status.TAKEN, Status.LEFT)
+NO_ANSWERS = (
+    "We received no answers for this submission, so there is no work that we can pay for. "
+    "If you did answer the questions, please send us a message and we will look into it."
+)
+WRONG_RECEIPT = "Answers were saved, but the submission does not carry our receipt."
+CUT_SHORT = "The worker has now submitted more than one sitting before its end."
+
+
+def receipt(seat: Seat) -> str:
+    signed = f"{seat.batch.key}:{seat.remote_id}:{seat.worker.name}"
+    return hmac.new(seat.batch.recruitment.secret.encode(), signed.encode(), "sha256").hexdigest()
+
+
+def has_answers(seat: Seat) -> bool:
+    return seat.pages.filter(hit__state=Hit.State.SUBMITTED).exists()
+
+
+def to_follow(recruitment: Recruitment) -> QuerySet[Batch]:
+    undecided = Seat.objects.filter(batch__recruitment=recruitment, status=Status.SUBMITTED)
+    live = ~Q(state=Batch.State.CLOSED) | Q(pk__in=undecided.values("batch"))
+    return recruitment.batches.filter(live).exclude(remote_id="").order_by("looked_at", "pk")
+
+
+@transaction.atomic
+def move(seat: Seat, status: str, **values: object) -> None:
+    """A seat that is no longer taken gives its page back. News that came late changes nothing."""
+    if status != Status.TAKEN:
+        unfinished = Q(state=Hit.State.OPEN) | Q(reserved__gt=0)
+        for hit in Hit.objects.filter(unfinished, seat_page__seat=seat):
+            hand_back(hit)
+    still = Seat.objects.filter(pk=seat.pk, status=seat.status)
+    if still.update(status=status, unsettled=True, **values):
+        seat.status = status
+
+
+def _judge(market: Recruiter, seat: Seat, claim: Claim) -> tuple[str, str]:
+    """The verdict on a submission, and its reason. The quality of the answers plays no part."""
+    if market.needs_receipt:
+        if hmac.compare_digest(claim.proof.encode(), receipt(seat).encode()):
+            return Verdict.APPROVE, ""
+        if has_answers(seat) or seat.ending in Seat.PAID_ENDINGS:
+            return Verdict.HELD, WRONG_RECEIPT
+        return Verdict.REJECT, NO_ANSWERS
+    if seat.ending in Seat.PAID_ENDINGS:
+        return Verdict.APPROVE, ""
+    if not has_answers(seat):
+        return Verdict.ASK_BACK, NO_ANSWERS
+    # Once may be a slip. A habit would earn whole rewards for single pages.
+    if seat.worker.seats.filter(ending="", verdict=Verdict.APPROVE).exists():
+        return Verdict.HELD, CUT_SHORT
+    return Verdict.APPROVE, ""
+
+
+def take_claims(market: Recruiter, batch: Batch, listing: Listing, asked_at: datetime) -> None:
+    recruitment = market.recruitment
+    seats = {(s.remote_id, s.worker.name): s for s in batch.seats.select_related("worker")}
+    for claim in listing.claims:
+        seat = seats.pop((claim.seat, claim.worker), None)
+        if claim.status == Status.TAKEN or (seat is None and claim.status == Status.LOST):
+            continue
+        if seat is None:
+            worker, _ = enrol(
+                recruitment.campaign, claim.worker, recruitment.marketplace, recruitment.fee_percent
+            )
+            seat, _ = batch.seats.get_or_create(remote_id=claim.seat, worker=worker)
+        if seat.status in (claim.status, Status.APPROVED):
+            continue
+        if claim.status == Status.SUBMITTED:
+            verdict, reason = _judge(market, seat, claim)
+            move(seat, claim.status, verdict=verdict, reason=reason)
+        else:
+            move(seat, claim.status)
+
+    claimed = {claim.seat for claim in listing.claims}
+    for seat in (one for one in seats.values() if one.status in UNCLAIMED):
+        if seat.remote_id in claimed:
+            move(seat, Status.LOST)
+        elif seat.status == Status.TAKEN and seat.arrived_at < asked_at - COUNT_LAG:
+            overdue = asked_at > seat.arrived_at + timedelta(minutes=batch.allowed_minutes)
+            if overdue or not listing.busy:
+                move(seat, Status.LEFT)
+
+
+def follow(market: Recruiter, batch: Batch, listings: dict[int, Listing]) -> None:
+    asked_at = timezone.now()
+    listing = listings[batch.pk] = market.look(batch)
+    take_claims(market, batch, listing, asked_at)
+    quiet = not listing.open and not listing.busy
+    batch.change(
+        looked_at=asked_at,
+        listed=listing.places,
+        free=listing.free,
+        busy=listing.busy,
+        quiet_since=(batch.quiet_since or asked_at) if quiet else None,
+    )
+    if batch.state == Batch.State.OPEN and listing.stopped_by_hand:
+        with transaction.atomic():
+            market.recruitment.change(state=Recruitment.State.PAUSED)
+            batch.change(state=Batch.State.ENDING)
+    elif batch.state == Batch.State.OPEN and market.batch_size:
+        if not listing.open or not (batch.untaken or listing.busy):
+            batch.change(state=Batch.State.ENDING)
+    elif batch.state == Batch.State.CLOSED:
+        with locked(market.recruitment.campaign_id) as held:
+            reserve(held, batch)
+
+
+def close(batch: Batch) -> None:
+    """Nobody can take or submit a seat any more."""
+    for seat in batch.seats.filter(status__in=UNCLAIMED):
+        move(seat, Status.LOST)
+    with locked(batch.recruitment.campaign_id) as held:
+        batch.change(state=Batch.State.CLOSED, free=0, busy=0, showing=0)
+        reserve(held, batch)

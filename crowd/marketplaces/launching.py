@@ -1,0 +1,210 @@
+"""What a manager does: see the cost, check, confirm and start, pause and stop."""
+
+import ipaddress
+from dataclasses import asdict, dataclass, field
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.utils import timezone
+
+from crowd.errors import Refusal
+from crowd.marketplaces.access import endpoint_for, is_local
+from crowd.marketplaces.demand import shape_of
+from crowd.marketplaces.interface import Account
+from crowd.marketplaces.models import Mode, Recruitment, Rehearsal
+from crowd.marketplaces.plans import Plan
+from crowd.marketplaces.pricing import Extra, Sitting, check_name, extra_cost, sitting_on
+from crowd.marketplaces.registry import find_recruitment, recruiter_for
+from crowd.marketplaces.tending import note_recruiting
+from crowd.models import Campaign
+from crowd.models.workers import OWN_POOL
+from crowd.pay.money import money
+from crowd.store import locked
+
+
+@dataclass(frozen=True)
+class Work:
+    """What is left to buy, with its pay in cents at the project's own rates, before fees."""
+
+    answers: int
+    base_pay: int
+    tier_pay: int = 0
+
+
+@dataclass(frozen=True)
+class Launch:
+    marketplace: str
+    mode: Mode = Mode.SANDBOX
+    plan: Plan = field(default_factory=Plan)
+    stand_in: str = ""
+    """For a rehearsal: the address of the stand-in."""
+    site: str = ""
+    """For a rehearsal: our own address. Otherwise it is SAYSO_URL."""
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Money is in cents."""
+
+    marketplace: str
+    currency: str
+    answers: int
+    pay: int
+    extra: Extra
+    expected: int
+    worst_case: int
+    """All that is left of the budget. Returns and wasted visits have no lower bound than that."""
+    sitting: Sitting | None
+    balance: int | None
+    problems: list[str]
+    """What is missing. Recruiting starts only with none."""
+
+
+def mark_as_rehearsal(campaign: Campaign) -> None:
+    with locked(campaign.pk) as held:
+        if held.workers.exists() or held.recruitments.filter(mode=Mode.LIVE).exists():
+            raise Refusal("This project has had real workers, so it cannot be a rehearsal.")
+        Rehearsal.objects.get_or_create(campaign=held)
+
+
+def _draft(campaign: Campaign, launch: Launch) -> Recruitment:
+    """The recruitment as it would be. Asking its marketplace saves nothing."""
+    rehearsing = launch.mode == Mode.REHEARSAL
+    known = Recruitment.objects.filter(campaign=campaign, marketplace=launch.marketplace).first()
+    return Recruitment(
+        campaign=campaign,
+        marketplace=launch.marketplace,
+        mode=launch.mode,
+        endpoint=endpoint_for(launch.marketplace, Mode(launch.mode), launch.stand_in),
+        site=launch.site if rehearsing else settings.SAYSO_URL,
+        remote=known.remote if known else {},
+    )
+
+
+def _is_public(site: str) -> bool:
+    parts = urlsplit(site)
+    try:
+        reachable = ipaddress.ip_address(parts.hostname or "").is_global
+    except ValueError:
+        reachable = "." in (parts.hostname or "") and not is_local(site)
+    return parts.scheme == "https" and reachable
+
+
+def _inspect(
+    campaign: Campaign, launch: Launch
+) -> tuple[Recruitment | None, Account | None, list[str]]:
+    problems = []
+    if campaign.state != Campaign.State.RUNNING:
+        problems.append("The project is not running. Launch it first.")
+    if campaign.budget <= campaign.spent:
+        problems.append("The project has no budget left. Set one.")
+    if launch.marketplace == OWN_POOL:
+        return None, None, problems
+    made_up = Rehearsal.objects.filter(campaign=campaign).exists()
+    if made_up and launch.mode == Mode.LIVE:
+        problems.append("This project is a rehearsal, so it cannot spend real money.")
+    if not made_up and launch.mode != Mode.LIVE:
+        problems.append("Play money is for a rehearsal copy, never for a real project.")
+    if launch.mode != Mode.REHEARSAL and not _is_public(settings.SAYSO_URL):
+        problems.append("Workers need a public https address: set SAYSO_URL.")
+    try:
+        draft = _draft(campaign, launch)
+        account = recruiter_for(draft).account()
+    except Refusal as refusal:
+        return None, None, [*problems, str(refusal)]
+    if account.currency != campaign.currency:
+        problems.append(
+            f"The account is in {account.currency}, the project in {campaign.currency}."
+        )
+    moved = campaign.recruitments.filter(marketplace=launch.marketplace)
+    if moved.exclude(endpoint=draft.endpoint).exists():
+        problems.append("This project recruited at another endpoint, which holds its books.")
+    return draft, account, problems
+
+
+def _quote(campaign: Campaign, launch: Launch, work: Work) -> tuple[Quote, Recruitment | None]:
+    check_name(launch.marketplace)
+    campaign.refresh_from_db()
+    draft, account, problems = _inspect(campaign, launch)
+    shape, cash = shape_of(campaign), lambda cents: money(cents, campaign.currency)
+    percent = account.fee_percent if account else None
+    extra = extra_cost(
+        launch.marketplace, work.answers, work.base_pay, work.tier_pay, shape, launch.plan, percent
+    )
+    pay, worst = work.base_pay + work.tier_pay, campaign.budget - campaign.spent
+    needed = min(pay + extra.total, worst)
+    if account and account.balance is not None and account.balance < needed:
+        problems.append(f"The balance is {cash(account.balance)}, and {cash(needed)} is needed.")
+    if draft and account:
+        draft.fee_percent = account.fee_percent
+    pooled = launch.marketplace == OWN_POOL
+    found = Quote(
+        marketplace=launch.marketplace,
+        currency=campaign.currency,
+        answers=work.answers,
+        pay=pay,
+        extra=extra,
+        expected=pay + extra.total,
+        worst_case=worst,
+        sitting=None if pooled else sitting_on(launch.marketplace, shape, launch.plan),
+        balance=account.balance if account else None,
+        problems=problems,
+    )
+    return found, draft
+
+
+def quote(campaign: Campaign, launch: Launch, work: Work) -> Quote:
+    """The cost, and the checks before launch. It changes nothing."""
+    return _quote(campaign, launch, work)[0]
+
+
+def start(campaign: Campaign, launch: Launch, work: Work, confirmed: int = 0) -> Recruitment:
+    """Start or resume. For live money, `confirmed` is the worst case that the manager has seen."""
+    if launch.marketplace == OWN_POOL:
+        raise Refusal("The own pool needs no recruiting. Invite its workers.")
+    found, draft = _quote(campaign, launch, work)
+    if found.problems or draft is None:
+        raise Refusal(" ".join(found.problems))
+    with locked(campaign.pk) as held:
+        worst = held.budget - held.spent
+        if launch.mode == Mode.LIVE and confirmed < worst:
+            raise Refusal(
+                f"This spends real money: {money(found.expected, held.currency)} is expected, and "
+                f"{money(worst, held.currency)} is the worst case. Confirm the worst case to start."
+            )
+        choices = {
+            "state": Recruitment.State.RUNNING,
+            "plan": asdict(launch.plan),
+            "site": draft.site,
+            "fee_percent": draft.fee_percent,
+            "confirmed": confirmed,
+            "started_at": timezone.now(),
+            "due_at": timezone.now(),
+            "brings_workers": True,
+            "obstacle": "",
+        }
+        first = {"mode": launch.mode, "endpoint": draft.endpoint, "remote": draft.remote}
+        recruitment, _ = held.recruitments.get_or_create(
+            marketplace=launch.marketplace, defaults={**first, **choices}
+        )
+        recruitment.change(**choices)
+    note_recruiting(campaign.pk)
+    return recruitment
+
+
+def _halt(campaign: Campaign, marketplace: str, state: str) -> None:
+    recruitment = find_recruitment(campaign, marketplace)
+    with locked(campaign.pk):
+        row = Recruitment.objects.filter(pk=recruitment.pk).exclude(state=Recruitment.State.STOPPED)
+        row.update(state=state, due_at=timezone.now())
+    note_recruiting(campaign.pk)
+
+
+def pause(campaign: Campaign, marketplace: str) -> None:
+    """Withdraw the free seats until the next `start`. Those at work finish, and are paid."""
+    _halt(campaign, marketplace, Recruitment.State.PAUSED)
+
+
+def stop(campaign: Campaign, marketplace: str) -> None:
+    """Like `pause`, but the batches are closed and their reserved money comes free."""
+    _halt(campaign, marketplace, Recruitment.State.STOPPED)

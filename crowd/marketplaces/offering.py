@@ -1,0 +1,158 @@
+"""Deciding which seats to offer. Their cost is reserved before the marketplace hears of it."""
+
+import math
+from dataclasses import asdict, dataclass
+
+from crowd.marketplaces import demand
+from crowd.marketplaces.accounts import reserve, seat_cost
+from crowd.marketplaces.interface import Recruiter
+from crowd.marketplaces.models import Batch, Recruitment
+from crowd.marketplaces.plans import Plan
+from crowd.marketplaces.pricing import Sitting, sitting_on
+from crowd.models import Campaign, Stage
+from crowd.store import locked
+
+NO_BUDGET = "The budget does not cover another seat. Raise it to go on."
+IN_VAIN = (
+    f"The last {demand.MOST_EMPTY_SEATS} people to come found nothing that they could do. "
+    "Check the gold for the tests, then start recruiting again."
+)
+NO_TESTS = "The qualification cap is reached, so seats go only to workers who have qualified."
+
+
+@dataclass(frozen=True)
+class Offer:
+    plan: Plan
+    sitting: Sitting
+    fee: int
+    qualified_only: bool
+
+    def fits(self, batch: Batch) -> bool:
+        """Nothing about a published batch can change but its places."""
+        return (
+            batch.reward >= self.sitting.reward
+            and batch.qualified_only == self.qualified_only
+            and {**batch.plan, "most_seats": 0} == {**asdict(self.plan), "most_seats": 0}
+        )
+
+
+def plan_seats(market: Recruiter, stages: list[Stage], testing: bool) -> None:
+    recruitment = market.recruitment
+    plan = Plan(**recruitment.plan)
+    sitting = sitting_on(
+        recruitment.marketplace, demand.shape_of(recruitment.campaign, stages), plan
+    )
+    known = recruitment.batches.filter(reward=sitting.reward).values_list("fee", flat=True).last()
+    fee = market.reward_fee(sitting.reward) if known is None else known
+    offer = Offer(plan, sitting, fee, qualified_only=not testing)
+    with locked(recruitment.campaign_id) as held:
+        recruitment.refresh_from_db(fields=["state", "started_at"])
+        batches = list(recruitment.batches.exclude(state=Batch.State.CLOSED).order_by("pk"))
+        need = demand.demand(held, stages, sitting.questions)
+        over = need.finished or recruitment.state == Recruitment.State.STOPPED
+        _end([batch for batch in batches if over or not offer.fits(batch)])
+        wanted, obstacle = _wanted(held, recruitment, stages, batches, offer, need.seats)
+        if obstacle == NO_BUDGET:
+            _end(batches)
+        current = [batch for batch in batches if batch.state == Batch.State.OPEN]
+        arrange = _in_small_batches if market.batch_size else _in_one_batch
+        arrange(held, market, current, offer, wanted)
+        recruitment.change(obstacle=obstacle or ("" if testing or over else NO_TESTS))
+
+
+def _end(batches: list[Batch]) -> None:
+    for batch in batches:
+        batch.change(state=Batch.State.ENDING, showing=0)
+
+
+def _wanted(
+    held: Campaign,
+    recruitment: Recruitment,
+    stages: list[Stage],
+    batches: list[Batch],
+    offer: Offer,
+    needed: int,
+) -> tuple[int, str]:
+    """How many seats should be there for the taking and, if none can be, why."""
+    if not needed or recruitment.state != Recruitment.State.RUNNING:
+        return 0, ""
+    if held.state != Campaign.State.RUNNING:
+        return 0, ""
+    if demand.in_vain(recruitment):
+        return 0, IN_VAIN
+    others = held.recruitments.filter(state=Recruitment.State.RUNNING, brings_workers=True)
+    share = math.ceil(needed / (1 + others.exclude(pk=recruitment.pk).count()))
+    hungry = demand.hungry(batches, held.page_size)
+    busy = sum(batch.busy for batch in batches)
+    wanted = max(0, min(share - hungry, offer.plan.most_seats - busy))
+
+    # A seat is worth offering only if its pages can be paid for as well.
+    size = max(offer.sitting.questions, held.practice_size + held.test_size)
+    pages = max(1, demand.dearest(recruitment, held, stages, size))
+    room = max(0, held.available - hungry * pages)
+    covered = sum(batch.untaken for batch in batches if batch.state == Batch.State.OPEN)
+    affordable = min(covered, room // pages)
+    affordable += (room - affordable * pages) // (
+        pages + seat_cost(offer.sitting.reward, offer.fee)
+    )
+    # Money that is reserved for seats in use or on their way out may yet come free.
+    waiting = busy or any(batch.state == Batch.State.ENDING for batch in batches)
+    return min(wanted, affordable), NO_BUDGET if wanted and not (affordable or waiting) else ""
+
+
+def _add(held: Campaign, market: Recruiter, offer: Offer, places: int) -> None:
+    minutes = offer.sitting.minutes
+    batch = market.recruitment.batches.create(
+        plan=asdict(offer.plan),
+        qualified_only=offer.qualified_only,
+        reward=offer.sitting.reward,
+        fee=offer.fee,
+        minutes=minutes,
+        # Prolific allows no less than this.
+        allowed_minutes=max(held.lease_minutes, math.ceil(2 + 2 * minutes + 2 * minutes**0.5)),
+        places=places,
+        showing=places,
+    )
+    reserve(held, batch)
+
+
+def _grow(held: Campaign, batch: Batch, more: int) -> int:
+    """An older batch may pay a higher reward than the one that the count was made for."""
+    more = min(more, max(0, held.available) // seat_cost(batch.reward, batch.fee))
+    if more > 0:
+        batch.change(places=batch.places + more)
+        reserve(held, batch)
+    return max(0, more)
+
+
+def _in_one_batch(
+    held: Campaign, market: Recruiter, batches: list[Batch], offer: Offer, wanted: int
+) -> None:
+    if batches:
+        [batch] = batches
+        _grow(held, batch, wanted - batch.untaken)
+        batch.change(showing=min(wanted, batch.untaken))
+    elif wanted:
+        _add(held, market, offer, wanted)
+
+
+def _in_small_batches(
+    held: Campaign, market: Recruiter, batches: list[Batch], offer: Offer, wanted: int
+) -> None:
+    size, kept = market.batch_size or 1, []
+    for batch in batches:
+        if batch.untaken > wanted:
+            _end([batch])
+        else:
+            batch.change(showing=batch.untaken)
+            wanted -= batch.untaken
+            kept.append(batch)
+    if 0 < wanted < size:
+        settled = (batch for batch in reversed(kept) if batch.listed == batch.places)
+        if roomy := next((b for b in settled if b.places + wanted <= market.largest_batch), None):
+            wanted -= _grow(held, roomy, wanted)
+            roomy.change(showing=roomy.untaken)
+    cost = seat_cost(offer.sitting.reward, offer.fee)
+    while (places := min(size, wanted, held.available // cost)) > 0:
+        _add(held, market, offer, places)
+        wanted -= places

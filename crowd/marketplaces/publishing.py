@@ -1,0 +1,58 @@
+"""Making the marketplace show what has been planned, with no batch made twice."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from django.utils import timezone
+
+from crowd.marketplaces.errors import Refused, Unavailable
+from crowd.marketplaces.following import LIST_LAG, close
+from crowd.marketplaces.interface import Listing, Recruiter
+from crowd.marketplaces.models import Batch
+from crowd.marketplaces.steps import Step
+
+
+def publish(market: Recruiter, listings: dict[int, Listing]) -> Iterator[Step]:
+    """Withdrawals go first, since they save money and wasted visits."""
+    published = cache(lambda: dict(market.published()))
+    batches = market.recruitment.batches.exclude(state=Batch.State.CLOSED)
+    for batch in batches.order_by("state", "pk"):
+        listing = listings.get(batch.pk)
+        if not batch.remote_id:
+            yield partial(_create, market, batch, published)
+        elif listing and batch.state == Batch.State.OPEN:
+            yield partial(market.offer, batch, listing)
+        elif listing:
+            yield partial(_wind_down, market, batch, listing)
+
+
+def _create(market: Recruiter, batch: Batch, published: Callable[[], dict[str, str]]) -> None:
+    now, earlier = timezone.now(), batch.attempted_at
+    if earlier and (found := published().get(batch.key)):
+        batch.change(remote_id=found)
+        return
+    in_doubt = earlier and now - earlier < LIST_LAG
+    if batch.state == Batch.State.ENDING:
+        if not in_doubt:
+            close(batch)
+        return
+    if not batch.showing or (in_doubt and not market.repeats_safely):
+        return
+    row = Batch.objects.filter(pk=batch.pk)
+    if not row.filter(attempted_at=earlier).update(attempted_at=now):
+        return
+    try:
+        batch.change(remote_id=market.create(batch))
+    except (Refused, Unavailable):
+        row.update(attempted_at=earlier)
+        raise
+    if not market.batch_size:
+        market.offer(batch, market.look(batch))
+
+
+def _wind_down(market: Recruiter, batch: Batch, listing: Listing) -> None:
+    if listing.open:
+        market.withdraw(batch)
+    elif batch.quiet_since and timezone.now() - batch.quiet_since >= LIST_LAG:
+        market.close(batch, listing)
+        close(batch)

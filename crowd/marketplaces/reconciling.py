@@ -1,0 +1,77 @@
+"""Setting our ledger against a marketplace's books. It only reads. Money is in cents."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+
+from django.db.models import Sum
+
+from crowd.marketplaces.interface import Recruiter
+from crowd.marketplaces.registry import marketplace_for
+from crowd.marketplaces.reports import paid_outside
+from crowd.models import Campaign, Hit
+from crowd.pay.money import money
+from crowd.pay.terms import Terms
+
+
+@dataclass(frozen=True)
+class Reconciliation:
+    marketplace: str
+    earned: int
+    """By the ledger."""
+    ledger_fees: int
+    paid: int
+    """By the marketplace."""
+    fees: int
+    paid_outside: int
+    owed: dict[str, int]
+    """By worker: all that is earned and not paid, whether or not it is on its way."""
+    unexplained: list[str]
+
+
+def reconcile(campaign: Campaign, marketplace: str) -> Reconciliation:
+    market = marketplace_for(campaign, marketplace)
+    theirs, ours = market.books(), market.recorded()
+    cash = partial(money, currency=campaign.currency)
+    entries = campaign.entries.filter(worker__marketplace=marketplace)
+    earned = Counter(dict(entries.values_list("worker__name").annotate(Sum("cents"))))
+    outside = paid_outside(campaign, marketplace)
+
+    unexplained = list(theirs.oddities)
+    for worker in sorted(theirs.paid.keys() | ours.paid.keys()):
+        if theirs.paid[worker] != ours.paid[worker]:
+            unexplained.append(
+                f"Worker {worker} was paid {cash(theirs.paid[worker])}, and our records say "
+                f"{cash(ours.paid[worker])}."
+            )
+    if theirs.fees != ours.fees:
+        unexplained.append(f"Fees came to {cash(theirs.fees)}, and ours to {cash(ours.fees)}.")
+    if isinstance(market, Recruiter):
+        known = dict(market.recruitment.batches.values_list("key", "remote_id"))
+        unexplained += [
+            f"{market.title} has batch {remote_id}, which we have no record of."
+            for key, remote_id in market.published()
+            if known.get(key) not in ("", remote_id)
+        ]
+    return Reconciliation(
+        marketplace=marketplace,
+        earned=earned.total(),
+        ledger_fees=entries.aggregate(fees=Sum("fee", default=0))["fees"],
+        paid=theirs.paid.total(),
+        fees=theirs.fees,
+        paid_outside=outside.total(),
+        owed=dict(earned + _beyond_budget(campaign, marketplace) - theirs.paid - outside),
+        unexplained=unexplained,
+    )
+
+
+def _beyond_budget(campaign: Campaign, marketplace: str) -> Counter[str]:
+    """Pay for very late pages, which is not in the ledger until the budget has room."""
+    waiting: Counter[str] = Counter()
+    hits = Hit.objects.filter(
+        worker__campaign=campaign, worker__marketplace=marketplace, owed__gt=0
+    )
+    for hit in hits.select_related("worker"):
+        due = Terms(**hit.terms).earnings(hit.answered, hit.accuracy, hit.seconds)
+        waiting[hit.worker.name] += sum(due.values()) - hit.credited
+    return waiting

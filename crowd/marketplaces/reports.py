@@ -1,0 +1,98 @@
+"""Where recruiting stands, and what needs a person. These call no marketplace."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Sum
+from django.utils import timezone
+
+from crowd.marketplaces.models import Batch, Payment, Recruitment, Seat
+from crowd.marketplaces.paying import PATIENCE, open_bonuses, seats_of
+from crowd.marketplaces.registry import recruiter_for
+from crowd.models import Campaign
+
+
+@dataclass(frozen=True)
+class Need:
+    kind: str
+    """trouble, obstacle, held (`decide_seat`), owed (`pay_owed`) or bonus (`resolve_bonus`)."""
+    marketplace: str
+    text: str
+    id: int | None = None
+    """The seat or, for a bonus, the payment."""
+    worker: str = ""
+    cents: int = 0
+
+
+def status(campaign: Campaign) -> list[dict[str, Any]]:
+    return [_status(one) for one in Recruitment.objects.filter(campaign=campaign).order_by("pk")]
+
+
+def _status(recruitment: Recruitment) -> dict[str, Any]:
+    live = list(recruitment.batches.exclude(state=Batch.State.CLOSED))
+    seats = dict(seats_of(recruitment).order_by().values_list("status").annotate(Count("pk")))
+    paid = recruiter_for(recruitment).recorded()
+    return {
+        "marketplace": recruitment.marketplace,
+        "mode": recruitment.mode,
+        "state": recruitment.state,
+        "batches": len(live),
+        "on_offer": sum(b.showing for b in live if b.remote_id and b.state == Batch.State.OPEN),
+        "seats": {name: seats.get(name, 0) for name in Seat.Status.values},
+        "paid": paid.paid.total(),
+        "fees": paid.fees,
+        "reserved": recruitment.batches.aggregate(cents=Sum("reserved", default=0))["cents"],
+        "obstacle": recruitment.obstacle,
+        "trouble": recruitment.trouble,
+    }
+
+
+def needs_a_person(campaign: Campaign) -> list[Need]:
+    needs = []
+    for recruitment in Recruitment.objects.filter(campaign=campaign).order_by("pk"):
+        name = recruitment.marketplace
+        notes = {"trouble": recruitment.trouble, "obstacle": recruitment.obstacle}
+        needs += [Need(kind, name, text) for kind, text in notes.items() if text]
+        held = seats_of(recruitment).filter(status=Seat.Status.SUBMITTED, verdict=Seat.Verdict.HELD)
+        needs += [Need("held", name, s.reason, s.pk, s.worker.name, s.batch.reward) for s in held]
+        for payment in open_bonuses(recruitment).filter(sent_at__lt=timezone.now() - PATIENCE):
+            text = f"A bonus on seat {payment.via.remote_id} may have been sent, and has not shown."
+            needs.append(
+                Need("bonus", name, text, payment.pk, payment.via.worker.name, payment.cents)
+            )
+        needs += _owed(recruitment)
+    return needs
+
+
+def _owed(recruitment: Recruitment) -> list[Need]:
+    """Work on seats that the marketplace will not pay, by people with no seat to carry a bonus."""
+    seats = seats_of(recruitment).filter(status__in=[Seat.Status.LOST, Seat.Status.REJECTED])
+
+    def by_seat(cents: str) -> dict[int, int]:
+        return dict(seats.values_list("pk").annotate(total=Sum(cents, default=0)))
+
+    owed = Counter(by_seat("pages__hit__credited"))
+    owed.update(by_seat("entries__entry__cents"))
+    owed.subtract(by_seat("payments__cents"))
+    return [
+        Need(
+            "owed",
+            recruitment.marketplace,
+            f"Seat {seat.remote_id} has answers, but was {seat.get_status_display().lower()}.",
+            seat.pk,
+            seat.worker.name,
+            owed[seat.pk],
+        )
+        for seat in seats
+        if owed[seat.pk] > 0
+    ]
+
+
+def paid_outside(campaign: Campaign, marketplace: str) -> Counter[str]:
+    payments = Payment.objects.filter(
+        kind=Payment.Kind.OUTSIDE,
+        seat__worker__campaign=campaign,
+        seat__worker__marketplace=marketplace,
+    )
+    return Counter(dict(payments.values_list("seat__worker__name").annotate(Sum("cents"))))

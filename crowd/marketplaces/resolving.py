@@ -1,0 +1,75 @@
+"""What a person decides when Sayso will not guess. The background duty carries it out."""
+
+from django.utils import timezone
+
+from crowd.errors import Refusal
+from crowd.marketplaces import accounts
+from crowd.marketplaces.models import Payment, Seat
+from crowd.marketplaces.paying import BUDGET_FULL, PATIENCE, shows
+from crowd.marketplaces.registry import recruiter_for
+from crowd.marketplaces.tending import nudge
+from crowd.models import Campaign
+from crowd.store import locked
+
+# Prolific wants at least 100 characters, and MTurk takes at most 1,024.
+REASON_LENGTHS = range(100, 1025)
+
+
+def _seat(campaign: Campaign, seat_id: int) -> Seat:
+    if seat := Seat.objects.filter(pk=seat_id, worker__campaign=campaign).first():
+        return seat
+    raise Refusal(f"This project has no seat {seat_id}.")
+
+
+def resolve_bonus(campaign: Campaign, payment_id: int, paid: bool) -> str:
+    """Say whether a bonus that never showed was paid. If not, it is sent again.
+
+    Returns the payment's new state. If the marketplace shows it after all, that decides.
+    """
+    row = Payment.objects.filter(
+        pk=payment_id, seat__worker__campaign=campaign, state=Payment.State.SENT
+    )
+    payment = row.first()
+    if payment is None or payment.sent_at is None:
+        raise Refusal(f"This project has no bonus {payment_id} whose outcome is unknown.")
+    recruitment = payment.seat.batch.recruitment
+    if paid or shows(recruiter_for(recruitment), payment):
+        row.update(state=Payment.State.PAID)
+        return Payment.State.PAID
+    if timezone.now() - payment.sent_at < PATIENCE:
+        raise Refusal("This bonus may still be on its way. Wait half an hour from its sending.")
+    row.filter(sent_at=payment.sent_at).update(state=Payment.State.PLANNED, sent_at=None)
+    nudge(recruitment.pk)
+    return Payment.State.PLANNED
+
+
+def decide_seat(campaign: Campaign, seat_id: int, approve: bool, reason: str = "") -> None:
+    """Approve or reject a seat that is held. The worker is shown the reason for a rejection."""
+    seat, reason = _seat(campaign, seat_id), " ".join(reason.split())
+    if not approve and (len(reason) not in REASON_LENGTHS or not reason.isprintable()):
+        raise Refusal("A rejection needs a reason of 100 to 1,024 printable characters.")
+    held = Seat.objects.filter(pk=seat.pk, status=Seat.Status.SUBMITTED, verdict=Seat.Verdict.HELD)
+    verdict = Seat.Verdict.APPROVE if approve else Seat.Verdict.REJECT
+    if not held.update(verdict=verdict, reason=reason):
+        raise Refusal(f"Seat {seat_id} is not waiting for a decision.")
+    nudge(seat.batch.recruitment_id)
+
+
+def pay_owed(campaign: Campaign, seat_id: int, outside: bool = False) -> None:
+    """Pay for a returned or rejected seat by bonus, or note that it was paid `outside`."""
+    try:
+        with locked(campaign.pk) as held:
+            seat = _seat(campaign, seat_id)
+            unclaimed = seat.status in (Seat.Status.LOST, Seat.Status.REJECTED)
+            if not unclaimed or accounts.unpaid(seat) <= 0:
+                raise Refusal(f"Nothing is owed on seat {seat_id}.")
+            market = recruiter_for(seat.batch.recruitment)
+            if market.needs_receipt and seat.status == Seat.Status.LOST and not outside:
+                raise Refusal(
+                    f"{market.title} cannot pay on a returned seat. The pay goes out by itself "
+                    "with this worker's next approved one, or you can pay it in another way."
+                )
+            accounts.settle(held, seat, seat, outside)
+    except accounts.NoRoom:
+        raise Refusal(BUDGET_FULL) from None
+    nudge(seat.batch.recruitment_id)

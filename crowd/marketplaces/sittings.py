@@ -1,0 +1,114 @@
+"""A worker's way through a seat: arriving, one page after another, and the end."""
+
+import re
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from crowd.errors import Refusal
+from crowd.marketplaces.demand import has_room, shape_of
+from crowd.marketplaces.following import UNCLAIMED, has_answers, move, take_claims
+from crowd.marketplaces.models import Batch, Seat, SeatPage
+from crowd.marketplaces.plans import Plan
+from crowd.marketplaces.pricing import sitting_on
+from crowd.marketplaces.registry import recruiter_for
+from crowd.marketplaces.tending import nudge
+from crowd.models import Campaign, Hit
+from crowd.pool import enrol
+from crowd.work.dispatch import NoPage, next_page
+
+Status, Ending = Seat.Status, Seat.Ending
+
+NOT_YOURS = "This task is not one that you hold at the moment. Please open it from {}."
+# MTurk signs nothing, so this bounds what made-up arrivals can lease.
+MOST_ARRIVALS_A_PLACE = 10
+
+
+def arrive(batch: Batch, seat_id: str, worker_id: str, submit_to: str = "") -> Seat:
+    recruitment = batch.recruitment
+    market = recruiter_for(recruitment)
+    refusal = Refusal(NOT_YOURS.format(market.title))
+    if not all(re.fullmatch("[A-Za-z0-9]{1,64}", one) for one in (seat_id, worker_id)):
+        raise refusal
+    if seat := batch.seats.filter(remote_id=seat_id, worker__name=worker_id).first():
+        if seat.status == Status.LEFT and market.holds(batch, seat_id, worker_id):
+            move(seat, Status.TAKEN, arrived_at=timezone.now())
+        return seat
+    if batch.state == Batch.State.CLOSED or not market.holds(batch, seat_id, worker_id):
+        raise refusal
+    if market.needs_receipt and batch.seats.count() >= MOST_ARRIVALS_A_PLACE * batch.places:
+        raise refusal
+    earlier = list(batch.seats.filter(remote_id=seat_id).exclude(worker__name=worker_id))
+    if any(one.status not in (*UNCLAIMED, Status.LOST) for one in earlier):
+        raise refusal
+    for one in earlier:
+        if one.status == Status.TAKEN:
+            move(one, Status.LEFT)
+    campaign = recruitment.campaign
+    worker, _ = enrol(campaign, worker_id, recruitment.marketplace, recruitment.fee_percent)
+    if worker.name != worker_id:
+        raise refusal
+    sitting = sitting_on(recruitment.marketplace, shape_of(campaign), Plan(**batch.plan))
+    new = {"questions": sitting.questions, "submit_to": submit_to}
+    return batch.seats.get_or_create(remote_id=seat_id, worker=worker, defaults=new)[0]
+
+
+def next_in(seat: Seat) -> Hit | NoPage | None:
+    """The seat's next page, `NO_CONSENT`, or None once the sitting is over."""
+    if seat.ending:
+        return None
+    allowed = timedelta(minutes=seat.batch.allowed_minutes)
+    if seat.status != Status.TAKEN or timezone.now() > seat.arrived_at + allowed:
+        # Someone who only seemed to have left must still be able to hand their work in.
+        if seat.status in UNCLAIMED and has_answers(seat):
+            _end(seat, Ending.WORKED)
+        return None
+    page = _lease(seat)
+    if page in (NoPage.NO_WORK, NoPage.NO_BUDGET) and not has_answers(seat):
+        # This may be the replacement for someone whose return we have not heard of yet.
+        market, asked_at = recruiter_for(seat.batch.recruitment), timezone.now()
+        take_claims(market, seat.batch, market.look(seat.batch), asked_at)
+        page = _lease(seat)
+    if isinstance(page, Hit) or page is NoPage.NO_CONSENT:
+        return page
+    _end(seat, _ending(seat, page))
+    return None
+
+
+def _is_full(seat: Seat) -> bool:
+    done = seat.pages.filter(hit__state=Hit.State.SUBMITTED)
+    given = sum(map(len, done.values_list("hit__question_ids", flat=True)))
+    return not has_room(seat, given, seat.worker.campaign.page_size)
+
+
+@transaction.atomic
+def _lease(seat: Seat) -> Hit | NoPage | None:
+    """One transaction, so that no page is ever without a seat to pay it on."""
+    Campaign.objects.select_for_update().filter(pk=seat.worker.campaign_id).values("pk").get()
+    if mine := Hit.objects.filter(seat_page__seat=seat, state=Hit.State.OPEN).first():
+        return mine
+    if _is_full(seat):
+        return None
+    page = next_page(seat.worker)
+    if isinstance(page, Hit):
+        # A page that was open on another of this worker's seats moves to this one.
+        SeatPage(hit=page, seat=seat).save()
+    return page
+
+
+def _ending(seat: Seat, reason: NoPage | None) -> str:
+    if has_answers(seat):
+        return Ending.WORKED
+    if reason in (NoPage.NOT_ELIGIBLE, NoPage.REVOKED):
+        return Ending.NOT_ELIGIBLE
+    # The first wasted visit is our fault, and is paid. Paying each would pay for doing nothing.
+    paid = seat.worker.seats.filter(ending__in=Seat.PAID_ENDINGS).order_by("ended_at", "pk").last()
+    return Ending.NO_WORK_AGAIN if paid and paid.ending == Ending.NO_WORK else Ending.NO_WORK
+
+
+def _end(seat: Seat, ending: str) -> None:
+    Seat.objects.filter(pk=seat.pk, ending="").update(ending=ending, ended_at=timezone.now())
+    seat.refresh_from_db(fields=["ending", "ended_at"])
+    if seat.ending != Ending.WORKED:
+        nudge(seat.batch.recruitment_id)
