@@ -6,8 +6,9 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from annotation.models import Article, Project
+from annotation.research.expert.blind import blind_to
 from annotation.research.index import PROVISIONAL, searchable
-from annotation.research.models import IndexedNode
+from annotation.research.models import Change, IndexedNode
 from annotation.stages.events import NO
 from annotation.stages.strength import NOT_EVENT
 from annotation.workflows import WORKFLOWS
@@ -33,10 +34,15 @@ def documents(project: Project, name: str = "", state: str = "", split: str = ""
 
 
 def search(
-    project: Project, word: str = "", strength: str = "", source: str = "", kind: str = ""
+    project: Project,
+    reader: Any,
+    word: str = "",
+    strength: str = "",
+    source: str = "",
+    kind: str = "",
 ) -> QuerySet[IndexedNode]:
     """`word` and `source` match the starts of words, in any letter case."""
-    nodes = IndexedNode.objects.filter(project=project).order_by("article", "start")
+    nodes = _visible_nodes(project, reader).order_by("article", "start")
     for field, text in (("word_key", word), ("source_key", source)):
         if text.strip():
             key = searchable(text)
@@ -45,13 +51,14 @@ def search(
     return nodes.filter(**{field: value for field, value in exact.items() if value})
 
 
-def doubtful_nodes(project: Project) -> QuerySet[IndexedNode]:
-    nodes = IndexedNode.objects.filter(project=project, doubt__gt=0)
+def doubtful_nodes(project: Project, reader: Any) -> QuerySet[IndexedNode]:
+    """The queue, most doubtful first. A FactBank project's disputes are questions instead."""
+    nodes = _visible_nodes(project, reader).filter(doubt__gt=0)
     return nodes.order_by("-doubt", "article", "start")
 
 
-def next_doubtful(project: Project, after: Place | None) -> IndexedNode | None:
-    nodes = doubtful_nodes(project)
+def next_doubtful(project: Project, reader: Any, after: Place | None) -> IndexedNode | None:
+    nodes = doubtful_nodes(project, reader)
     if after:
         doubt, article, start = after
         later = Q(article__gt=article) | Q(article=article, start__gt=start)
@@ -59,13 +66,33 @@ def next_doubtful(project: Project, after: Place | None) -> IndexedNode | None:
     return nodes.first()
 
 
-def disputes(project: Project) -> QuerySet[Question]:
+def disputes(project: Project, reader: Any) -> QuerySet[Question]:
     """Questions that the votes left open, and that no node in the queue stands for."""
     stages = list(project.campaign.stages.values_list("pk", flat=True))
     tied = Question.objects.filter(stage__in=stages, state=Question.State.PROVISIONAL, applies=True)
     if WORKFLOWS[project.workflow].builds_trees:
         tied = tied.filter(decision__in=(NO, NOT_EVENT))
-    return tied.order_by("subject", "pk")
+    return tied.exclude(subject__in=_hidden(reader)).order_by("subject", "pk")
+
+
+def next_dispute(project: Project, reader: Any, after: Question) -> Question | None:
+    """A document's disputes come together, because it waits for the last of them."""
+    others = disputes(project, reader).exclude(pk=after.pk)
+    later = Q(subject__gt=after.subject) | Q(subject=after.subject, pk__gt=after.pk)
+    return others.filter(later).first() or others.first()
+
+
+def log(project: Project, reader: Any) -> QuerySet[Change]:
+    changes = project.changes.filter(blind_tree=None).exclude(article__in=_hidden(reader))
+    return changes.select_related("expert").annotate(document_name=F("article__name"))
+
+
+def _hidden(reader: Any) -> list[int]:
+    return list(blind_to(reader)) if reader else []
+
+
+def _visible_nodes(project: Project, reader: Any) -> QuerySet[IndexedNode]:
+    return IndexedNode.objects.filter(project=project).exclude(article__in=_hidden(reader))
 
 
 def in_context(nodes: Iterable[IndexedNode]) -> list[dict[str, Any]]:

@@ -1,8 +1,25 @@
-from django.http import HttpResponse
-from django.urls import path
+from django.urls import include, path
+
+from annotation.research.views import adjudication, corpus, documents
 
 app_name = "research"
-urlpatterns = [
-    path(f"projects/<slug:name>/{page}/", lambda request, name: HttpResponse(status=404), name=page)
-    for page in ("documents", "adjudication", "search", "parsers", "releases")
+pages = [
+    path("documents/", documents.documents, name="documents"),
+    path("documents/statistics/", corpus.statistics, name="statistics"),
+    path("documents/<int:pk>/", documents.document, name="document"),
+    path("documents/<int:pk>/tree.svg", documents.picture, name="picture"),
+    path("documents/<int:pk>/edit/", documents.edit, name="edit"),
+    path("documents/<int:pk>/split/", documents.split, name="split"),
+    path("documents/<int:pk>/blind/", adjudication.blind, name="blind"),
+    path("search/", documents.search, name="search"),
+    path("adjudication/", adjudication.queue, name="adjudication"),
+    path("adjudication/next/", adjudication.next_node, name="next"),
+    path("adjudication/questions/<int:pk>/", adjudication.question, name="question"),
+    path("adjudication/undo/", adjudication.undo_question, name="undo_question"),
+    path("parsers/", corpus.parser_page, name="parsers"),
+    path("releases/", corpus.releases, name="releases"),
+    path("releases/<int:pk>/download/", corpus.release, name="release"),
+    path("releases/export/", corpus.export, name="export"),
+    path("releases/splits/", corpus.resplit, name="resplit"),
 ]
+urlpatterns = [path("projects/<slug:name>/", include(pages))]

@@ -5,7 +5,7 @@ from typing import Any
 from annotation.advancing import derive
 from annotation.exporting import document_of
 from annotation.models import Article
-from annotation.research.expert.gold import retire_contradicted
+from annotation.research.expert.gold import promote, retire_contradicted
 from annotation.research.expert.moves import Conflict, Move, carry_out, check_no_cycle
 from annotation.research.index import reindex
 from annotation.research.models import BlindTree, Change
@@ -60,6 +60,14 @@ def edit(owner: Owner, expert: Any, move: Move) -> Change:
         change = _store(owner, expert, move.action, name, entry, summary)
     _follow(owner, name)
     return change
+
+
+def make_gold(
+    article: Article, expert: Any, node: str, explanation: str = "", **seen: str
+) -> Change:
+    """Gold is an expert's word, so the node is confirmed as it stands."""
+    edit(article, expert, Move(Change.Action.CONFIRM, node, **seen))  # type: ignore[arg-type]
+    return promote(article, expert, node, explanation)
 
 
 def undo(owner: Owner, expert: Any) -> Change:

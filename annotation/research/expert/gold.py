@@ -23,10 +23,8 @@ def promote(article: Article, expert: Any, name: str, explanation: str = "") -> 
     """Every question that the crowd could be asked about the node becomes gold."""
     document = document_of(article, article.nodes)
     node = next((node for node in document.nodes if node.id == name), None)
-    if node is None or name not in article.edits:
-        raise Refusal(
-            "Only a node that an expert has decided, and that is in the tree, can be gold."
-        )
+    if node is None:
+        raise Refusal("A conceiver needs a child before it can be gold.")
     layout = Layout(article.text, article.candidates)
     every = known_answers(document, layout, article.project.six_strengths)
     known = [one for one in every if tuple(one.ask.content["focus"]) == node.span]

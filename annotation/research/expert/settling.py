@@ -10,11 +10,12 @@ from annotation.research.expert.moves import Conflict
 from annotation.research.finding import around
 from annotation.research.models import Change
 from crowd.errors import Refusal
-from crowd.kinds import PICK, UNSURE, label_span, overlap
+from crowd.kinds import PICK, UNSURE, Presentation, label_span
 from crowd.models import Campaign, Question
+from crowd.pages.forms import draft_from, responses_from
 from crowd.pages.rendering import answer_text
 from crowd.work.decisions import settle_as_expert
-from crowd.work.responses import Response, label_of
+from crowd.work.responses import Response, label_of, problem_with
 
 
 def questions_of(project: Project) -> Any:
@@ -59,6 +60,14 @@ def described(question: Question) -> dict[str, Any]:
     }
 
 
+def typed_label(question: Question, words: str) -> str:
+    """The label for words of the passage, found as a worker's typed words are."""
+    shown = question.present()
+    pick = next((n for n, option in enumerate(shown.options) if option.label == PICK), None)
+    [response] = responses_from(draft_from({"q0": str(pick), "q0_words": words}, 1), [shown])
+    return _label(response, question, shown)
+
+
 def settle(project: Project, question: Question, expert: Any, label: str, seen: str = "") -> Change:
     """An empty label hands the question back to the votes.
 
@@ -99,10 +108,13 @@ def _as_offered(question: Question, label: str) -> str:
     span, shown = label_span(label), question.present()
     if span is None or any(label == choice["label"] for choice in choices_of(question)):
         return label
-    inside = shown.offset <= span[0] < span[1] <= shown.offset + len(shown.passage)
-    if not inside or overlap(span, shown.focus):
-        raise Refusal("Pick words in the passage, other than the highlighted ones.")
-    return label_of(Response(PICK, span), question, shown)
+    return _label(Response(PICK, span), question, shown)
+
+
+def _label(response: Response, question: Question, shown: Presentation) -> str:
+    if problem := problem_with(response, shown):
+        raise Refusal(problem)
+    return label_of(response, question, shown)
 
 
 def _store(article: Article, question: Question, expert: Any, action: str, label: str) -> Change:

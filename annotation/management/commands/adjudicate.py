@@ -1,0 +1,91 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from rich.console import Console
+
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand, table
+from annotation.models import Project
+from annotation.research import finding, inputs
+from annotation.research.expert import editing, settling
+from annotation.research.expert.moves import Move
+from annotation.research.index import index_some
+from annotation.research.models import Change
+from annotation.workbench.accounts import find_user
+from crowd.errors import Refusal
+
+SHOWN = 50
+
+
+class Command(ProjectCommand):
+    help = "Show the adjudication queue or the log, or make an expert's decision."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("action", choices=["queue", "log", *map(str, editing.EDITS), "gold", "settle", "undo"])
+        add("--expert", metavar="USER", help="whose decision it is, for the log")
+        add("--document", help="its id; `undo` without one takes back a `settle`")
+        add("--node", help="its id, as `queue` and `search` show it")
+        add("--parent", help="a node's id, author or unspecified")
+        add("--strength", choices=inputs.STRENGTHS)
+        add("--kind", choices=inputs.KINDS, help="with `add`, as are --start and --end")
+        add("--start", type=int)
+        add("--end", type=int)
+        add("--question", type=int, help="with `settle`, as is --answer")
+        add("--answer", help="an option's label")
+
+    def run(self, **options: Any) -> Result:
+        project = self.project(options)
+        if options["action"] == "queue":
+            index_some(project, most=None)
+            return {
+                "nodes": finding.in_context(finding.doubtful_nodes(project, None)[:SHOWN]),
+                "questions": [*map(settling.described, finding.disputes(project, None)[:SHOWN])],
+            }
+        if options["action"] == "log":
+            columns = "document_name", "expert__username", "summary"
+            rows = finding.log(project, None).values_list(*columns)
+            return {
+                "log": [
+                    dict(zip(("document", "expert", "summary"), row, strict=True)) for row in rows
+                ]
+            }
+        given = {name: value for name, value in options.items() if value is not None}
+        return {"done": _decide(project, given).summary}
+
+    def show(self, result: Result, console: Console) -> None:
+        if "done" in result:
+            console.print(result["done"])
+        if "log" in result:
+            console.print(table(result["log"]))
+        if "nodes" in result:
+            columns = "document_name", "node", "words", "strength", "source", "provisional"
+            console.print(table([{key: node[key] for key in columns} for node in result["nodes"]]))
+        for question in result.get("questions", ()):
+            votes = "; ".join(
+                f"{c['label']} = {c['text']} ({c['votes']})" for c in question["choices"]
+            )
+            context = "{before}[{words}]{after}".format_map(question)
+            console.print(
+                "{id}. {prompt}".format_map(question), " ".join(context.split()), votes, sep="\n   "
+            )
+
+
+def _decide(project: Project, given: dict[str, Any]) -> Change:
+    expert, action = find_user(given.get("expert", "")), given["action"]
+    if expert is None:
+        raise Refusal("Give --expert, with the name of someone who has an account here.")
+    if action == "settle":
+        question = settling.questions_of(project).filter(pk=given.get("question")).first()
+        if question is None or "answer" not in given:
+            raise Refusal("Give --question and --answer, as `sayso adjudicate queue` shows them.")
+        seen = settling.experts_answer(question)
+        return settling.settle(project, question, expert, given["answer"], seen)
+    if action == "undo" and "document" not in given:
+        return settling.undo_settling(project, expert)
+    article = finding.find_article(project, given.get("document", ""))
+    if action == "undo":
+        return editing.undo(article, expert)
+    if action == "gold":
+        return editing.make_gold(article, expert, **inputs.checked(inputs.Promotion, given))
+    return editing.edit(article, expert, Move(**inputs.checked(inputs.NodeMove, given)))

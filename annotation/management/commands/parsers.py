@@ -1,0 +1,60 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+from rich.console import Console
+
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand, table
+from annotation.models import Article
+from annotation.research import parsers
+from crowd.errors import Refusal
+from parser import ModelConfig
+
+
+class Command(ProjectCommand):
+    help = "List a project's parsers, train one on its corpus, evaluate one, or choose one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("action", choices=["list", "train", "evaluate", "choose"])
+        add("name", nargs="?", default="")
+        add(
+            "--from", dest="start", metavar="PARSER", help="bundled (default), new, or one of yours"
+        )
+        add("--encoder", help="for a new model: a Hugging Face name or a folder")
+        add("--epochs", type=int, default=10)
+        add("--split", choices=Article.Split.values, default="dev", help="to evaluate on")
+
+    def run(self, **options: Any) -> Result:
+        project, name, encoder = self.project(options), options["name"], options["encoder"]
+        start = options["start"] or (parsers.NEW if encoder else parsers.BUNDLED)
+        if encoder and start != parsers.NEW:
+            raise Refusal("--encoder describes a new model. Leave out either it or --from.")
+        with self.progress() as progress:
+            bar = progress.add_task(name, total=None, visible=False)
+
+            def report(done: float, total: float) -> None:
+                progress.update(bar, completed=done, total=total, visible=True)
+
+            if options["action"] == "train":
+                shape = ModelConfig(encoder=encoder) if encoder else None
+                parsers.train_parser(project, report, name, start, options["epochs"], shape)
+            elif options["action"] == "evaluate":
+                parsers.evaluate_parser(project, report, name, options["split"])
+            elif options["action"] == "choose":
+                parsers.choose(project, name)
+        return {"parsers": parsers.listed(project)}
+
+    def show(self, result: Result, console: Console) -> None:
+        rows = [
+            {
+                "parser": one["name"],
+                "chosen": "yes" if one["chosen"] else "",
+                **{f"{split} labelled F1": None for split in Article.Split.values},
+                **{
+                    f"{e['split']} labelled F1": e["scores"]["labelled"] for e in one["evaluations"]
+                },
+            }
+            for one in result["parsers"]
+        ]
+        console.print(table(rows))

@@ -1,0 +1,32 @@
+from typing import Any
+
+from rich.console import Console
+
+from annotation.advancing import follow_answers
+from annotation.exporting import finished_documents
+from annotation.management.base import Result
+from annotation.management.project_command import ProjectCommand, table
+from annotation.research.statistics import measure
+
+
+class Command(ProjectCommand):
+    help = "Show agreement (WAWA, and kappa for FactBank), crowd against expert, and corpus size."
+
+    def run(self, **options: Any) -> Result:
+        project = self.project(options)
+        follow_answers(project)
+        return measure(project, finished_documents(project))
+
+    def show(self, result: Result, console: Console) -> None:
+        if result["simulated"]:
+            console.print("The crowd was simulated.")
+        stages = [
+            {**row, "kappa": None if row["kappa"] is None else f"{row['kappa']:.2f}"}
+            for row in result["agreement"]
+        ]
+        console.print(table(stages), "", table(result["splits"]))
+        if expert := result["expert"]:
+            console.print(
+                f"\nAgainst {expert['documents']} blind trees. Event F1: {expert['event_f1']:.1f}"
+            )
+            console.print(table([{"": name.upper(), **expert[name]} for name in ("uaa", "laa")]))

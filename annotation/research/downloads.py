@@ -1,0 +1,45 @@
+"""Files for pages and the API to send. Each is written to disk and sent in blocks."""
+
+from pathlib import Path
+
+from django.http import FileResponse, Http404, HttpResponse
+
+from annotation.exporting import export
+from annotation.models import Project
+from annotation.research.models import Release
+from annotation.research.release.making import scratch_folder, zip_folder
+from sayso.document import Document
+from sayso.drawing import draw
+
+
+def export_file(
+    project: Project, to: str, split: str = "", no_text: bool = False, drafts: bool = False
+) -> FileResponse:
+    """The corpus as it is now. A format that is a folder comes as a zip file."""
+    stem = "-".join(filter(None, [project.name, split, "drafts" * drafts]))
+    with scratch_folder() as scratch:
+        out = Path(scratch) / "out"
+        export(project, out, to, split or None, not no_text, drafts)
+        name = f"{stem}.{to}"
+        if out.is_dir():
+            folder, out, name = out, out.with_suffix(".zip"), f"{stem}-{to}.zip"
+            with out.open("wb") as file:
+                zip_folder(folder, file)
+        # The open file outlives its folder.
+        return _attachment(out, name)
+
+
+def release_file(release: Release) -> FileResponse:
+    if not release.path.is_file():
+        raise Http404("The release’s file is no longer in the data folder.")
+    return _attachment(release.path, release.file_name)
+
+
+def _attachment(path: Path, name: str) -> FileResponse:
+    kind = "application/zip" if name.endswith(".zip") else "application/octet-stream"
+    return FileResponse(path.open("rb"), as_attachment=True, filename=name, content_type=kind)
+
+
+def picture_file(tree: Document, name: str) -> HttpResponse:
+    disposition = {"Content-Disposition": f'attachment; filename="{name}.svg"'}
+    return HttpResponse(draw(tree), content_type="image/svg+xml", headers=disposition)

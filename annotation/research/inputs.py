@@ -1,0 +1,109 @@
+"""What people may send. Pages and the API check it with the same serializers."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.models import Article
+from annotation.research.expert.editing import EDITS
+from annotation.research.parsers import BUNDLED, MOST_EPOCHS
+from crowd.errors import Refusal
+from sayso.document import Kind
+from sayso.formats import WRITABLE
+from sayso.strengths import Strength
+from sayso.validation import MAX_CHARACTERS
+
+STRENGTHS, KINDS = [str(one) for one in Strength], [str(one) for one in Kind]
+
+
+def checked(serializer_class: Any, data: Any) -> dict[str, Any]:
+    serializer = serializer_class(data=data)
+    if not serializer.is_valid():
+        problems = serializer.errors.items()
+        raise Refusal(" ".join(f"{name.capitalize()}: {' '.join(said)}" for name, said in problems))
+    return dict(serializer.validated_data)
+
+
+def _text(longest: int, help_text: str = "") -> serializers.CharField:
+    return serializers.CharField(
+        max_length=longest, default="", allow_blank=True, help_text=help_text
+    )
+
+
+def _one_of(choices: Any, help_text: str = "") -> serializers.ChoiceField:
+    return serializers.ChoiceField(choices, default="", allow_blank=True, help_text=help_text)
+
+
+class DocumentFilter(serializers.Serializer):
+    name = _text(200, "Part of the document's id")
+    state = _one_of(Article.State.values)
+    split = _one_of(Article.Split.values)
+
+
+class NodeSearch(serializers.Serializer):
+    word = _text(100, "The start of a word")
+    strength = _one_of(STRENGTHS)
+    source = _text(100, "The start of a word of the conceiver, or `author` or `unspecified`")  # type: ignore[assignment]
+    kind = _one_of(KINDS)
+
+
+class TreeChoice(serializers.Serializer):
+    draft = serializers.BooleanField(default=False, help_text="The model's draft instead")
+
+
+class Seen(serializers.Serializer):
+    seen_parent = _text(200, "As you last saw it. Overwriting a newer change is then refused")
+    seen_strength = _one_of(STRENGTHS, "As you last saw it")
+
+
+class NodeMove(Seen):
+    action = serializers.ChoiceField([str(action) for action in EDITS])
+    node = _text(200, "The node's id, except with `add`")
+    parent = _text(200, "A node's id, `author` or `unspecified`")  # type: ignore[assignment]
+    strength = _one_of(STRENGTHS)
+    kind = _one_of(KINDS, "With `add`, as are `start` and `end`")
+    start = serializers.IntegerField(min_value=0, max_value=MAX_CHARACTERS, default=0)
+    end = serializers.IntegerField(min_value=0, max_value=MAX_CHARACTERS, default=0)
+
+
+class Promotion(Seen):
+    node = serializers.CharField(max_length=200)
+    explanation = _text(2000, "Shown to workers who meet it in practice")
+
+
+class Settlement(serializers.Serializer):
+    answer = _text(
+        50, "An option's label, or `start-end` for other words. Empty leaves it to the votes"
+    )
+    seen = _text(50, "The expert's answer that you mean to replace, if there is one")
+
+
+class SplitChoice(serializers.Serializer):
+    split = serializers.ChoiceField(Article.Split.values)
+
+
+class SplitSettings(serializers.Serializer):
+    split_seed = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    dev_percent = serializers.IntegerField(min_value=0, max_value=50)
+    test_percent = serializers.IntegerField(min_value=0, max_value=50)
+
+
+class ExportChoice(serializers.Serializer):
+    to = serializers.ChoiceField(WRITABLE, default="jsonl")
+    split = _one_of(Article.Split.values)
+    no_text = serializers.BooleanField(default=False, help_text="Checksums in place of the text")
+    drafts = serializers.BooleanField(default=False, help_text="The model's drafts instead")
+
+
+class ReleaseOrder(serializers.Serializer):
+    name = serializers.CharField(max_length=60)
+    text = serializers.BooleanField(default=False, help_text="Include the articles' text")
+    terms = _text(5000, "Licence and credit, for the data card")
+
+
+class TrainingOrder(serializers.Serializer):
+    name = serializers.CharField(max_length=60)
+    start = serializers.CharField(
+        max_length=60, default=BUNDLED, help_text="A parser's name, or `new`"
+    )
+    epochs = serializers.IntegerField(min_value=1, max_value=MOST_EPOCHS, default=10)

@@ -1,0 +1,155 @@
+"""Training, evaluating and choosing a project's parsers. They go by name, never by path."""
+
+import re
+import shutil
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from annotation.exporting import finished_documents
+from annotation.models import Article, Project
+from annotation.research.models import Evaluation
+from annotation.workbench.jobs import Report, start_job
+from annotation.workbench.models import Job
+from crowd.errors import Refusal
+from parser import ModelConfig, Parser, TrainingOptions, train
+from parser.extra import require
+from sayso.errors import InputError
+
+BUNDLED, NEW = "bundled", "new"
+MOST_EPOCHS = 100
+
+
+def _folder(project: Project, name: str) -> Path:
+    return settings.SAYSO_HOME / "parsers" / str(project.pk) / name
+
+
+def parser_names(project: Project) -> list[str]:
+    return [*project.parsers.values_list("name", flat=True), BUNDLED]
+
+
+def location(project: Project, name: str) -> str:
+    """What `Project.parser` holds for this parser."""
+    if name not in parser_names(project):
+        raise Refusal(
+            f"There is no parser {name!r}. Choose from: {', '.join(parser_names(project))}."
+        )
+    return "" if name == BUNDLED else str(_folder(project, name))
+
+
+def listed(project: Project) -> list[dict[str, Any]]:
+    trained = {one.name: one for one in project.parsers.all()}
+    return [
+        {
+            "name": name,
+            "chosen": project.parser == ("" if name == BUNDLED else str(_folder(project, name))),
+            "training": trained[name].training if name in trained else None,
+            "evaluations": [
+                *project.evaluations.filter(parser=name).values("split", "documents", "scores")
+            ],
+        }
+        for name in [*trained, BUNDLED]
+    ]
+
+
+def choose(project: Project, name: str) -> None:
+    """The parser that drafts this project's trees from now on."""
+    project.parser = location(project, name)
+    project.save(update_fields=["parser"])
+
+
+def draft_with_chosen(project: Project) -> None:
+    from annotation.drafts import request_drafts
+
+    request_drafts(project, project.parser)
+
+
+def _need_documents(project: Project, split: str) -> None:
+    require()
+    if not project.articles.filter(state=Article.State.FINISHED, split=split).exists():
+        raise Refusal(f"No document of the {split} split is finished yet.")
+
+
+def _check_training(project: Project, name: str, start: str, epochs: int) -> None:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
+        raise Refusal("A parser’s name has up to 60 small letters, digits, hyphens or underscores.")
+    if name in (*parser_names(project), NEW):
+        raise Refusal(f"The name {name!r} is taken. Choose another.")
+    if not 1 <= epochs <= MOST_EPOCHS:
+        raise Refusal(f"Train for 1 to {MOST_EPOCHS} epochs.")
+    if start != NEW:
+        location(project, start)
+    _need_documents(project, Article.Split.TRAIN)
+
+
+def start_training(project: Project, name: str, start: str = BUNDLED, epochs: int = 10) -> Job:
+    _check_training(project, name, start, epochs)
+    function = f"{__name__}.train_parser"
+    return start_job(project, f"Train {name}", function, name=name, start=start, epochs=epochs)
+
+
+def train_parser(
+    project: Project,
+    report: Report,
+    name: str,
+    start: str = BUNDLED,
+    epochs: int = 10,
+    shape: ModelConfig | None = None,
+) -> dict[str, Any]:
+    """Learn from the train split, and stop by the dev split. The test split is never read."""
+    from parser.checkpoint import CHECKPOINT
+
+    _check_training(project, name, start, epochs)
+    folder = _folder(project, name)
+    try:
+        result = train(
+            finished_documents(project, Article.Split.TRAIN),
+            folder,
+            dev=list(finished_documents(project, Article.Split.DEV)) or None,
+            start=(shape or ModelConfig()) if start == NEW else location(project, start) or BUNDLED,
+            options=TrainingOptions(epochs=epochs),
+            progress=lambda state: report(state.step, state.steps),
+            overwrite=not (folder / CHECKPOINT).exists(),
+        )
+    except InputError as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise Refusal(f"Training stopped: {error.cause}.") from error
+    project.parsers.create(name=name, training=asdict(result))
+    return {
+        "parser": name,
+        "message": f"Labelled F1 on held-out documents: {max(result.scores):.1f}",
+    }
+
+
+def start_evaluation(project: Project, name: str, split: str = Article.Split.DEV) -> Job:
+    location(project, name)
+    _need_documents(project, split)
+    function = f"{__name__}.evaluate_parser"
+    return start_job(project, f"Evaluate {name} on {split}", function, name=name, split=split)
+
+
+def evaluate_parser(project: Project, report: Report, name: str, split: str) -> dict[str, Any]:
+    from parser.evaluation import evaluate
+
+    _need_documents(project, split)
+    gold = list(finished_documents(project, split))
+    try:
+        model = Parser.load(location(project, name) or None)
+        scores = evaluate(model, gold, advance=_counter(report, 2 * len(gold))).as_dict()
+    except InputError as error:
+        raise Refusal(f"The parser {name} cannot be evaluated: {error.cause}.") from error
+    Evaluation.objects.update_or_create(
+        project=project,
+        parser=name,
+        split=split,
+        defaults={"documents": len(gold), "scores": scores},
+    )
+    return {**scores, "message": f"Labelled F1: {scores['labelled']:.1f}"}
+
+
+def _counter(report: Report, total: int) -> Callable[[], None]:
+    steps = iter(range(1, total + 1))
+    return lambda: report(next(steps), total)
