@@ -18,6 +18,7 @@ from sayso.formats.text import FilePath
 from sayso.standoff import leave_text_out
 
 BATCH = 25
+_EXPORTED = "project", "name", "split", "meta", "text", "sentences", "nodes"
 # Any other column of an imported table may hold a summary or a quotation.
 META_WITHOUT_TEXT = ("title", "url", "date", "source", "docid", "license", "labels", "split")
 
@@ -32,7 +33,7 @@ def finished_articles(project: Project, split: str | None = None) -> Iterator[Ar
     finished = project.articles.filter(state=Article.State.FINISHED).order_by("pk")
     chosen = finished.filter(split=split) if split else finished
     for ids in batches(list(chosen.values_list("pk", flat=True)), BATCH):
-        yield from finished.filter(pk__in=ids).defer("candidates", "draft", "edits")
+        yield from finished.filter(pk__in=ids).only(*_EXPORTED)
 
 
 def finished_documents(project: Project, split: str | None = None) -> Iterator[Document]:

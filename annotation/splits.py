@@ -34,17 +34,21 @@ def resplit(project: Project, **settings: int) -> int:
         if (new := split_of(project, digest)) != old:
             moving[new].append(pk)
     return sum(
-        Article.objects.filter(pk__in=batch).update(split=split)
-        for split, ids in moving.items()
-        for batch in batches(ids)
+        _assign(project, batch, split) for split, ids in moving.items() for batch in batches(ids)
     )
+
+
+def _assign(project: Project, ids: list[int], split: str) -> int:
+    # Deriving again takes the model's decisions out of what is now held out.
+    again = {"stale": True} if project.campaign.is_thrifty and split != Article.Split.TRAIN else {}
+    return project.articles.filter(pk__in=ids).update(split=split, **again)
 
 
 def move(article: Article, split: str) -> None:
     if split not in Article.Split.values:
         raise Refusal(f"A split is one of: {', '.join(Article.Split.values)}.")
     article.split = split
-    article.save(update_fields=["split"])
+    _assign(article.project, [article.pk], split)
 
 
 def split_sizes(project: Project) -> dict[str, int]:

@@ -22,15 +22,17 @@ def searchable(text: str) -> str:
 
 
 def doubt_of(node: dict[str, Any]) -> int:
-    """In percent: how far its closest vote was from unanimous, or a model from certain."""
+    """In percent: how far its closest vote was from unanimous."""
     if node.get("decided_by") == "expert" and not node.get("provisional"):
         return 0
-    doubts = [0.0 if node.get("confidence") is None else 1 - node["confidence"]]
+    doubts = [0.0]
     for decision in node.get("decisions", ()):
         counts = [vote["count"] for vote in decision["votes"]]
         if counts and decision["by"] == "crowd":
             first, second, *_ = *sorted(counts, reverse=True), 0
             doubts.append(1 - (first - second) / sum(counts))
+        elif counts and decision["by"] == "model":
+            doubts.append(1)  # The model overruled every vote.
     return round(100 * max(doubts)) + PROVISIONAL * bool(node.get("provisional"))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 
+from annotation.drafts import request_drafts
 from annotation.exporting import finished_documents
 from annotation.models import Article, Project
 from annotation.research.models import Evaluation
@@ -24,7 +25,7 @@ MOST_EPOCHS = 100
 
 
 def _folder(project: Project, name: str) -> Path:
-    return settings.SAYSO_HOME / "parsers" / str(project.pk) / name
+    return settings.SAYSO_HOME / "parsers" / project.name / "trained" / name
 
 
 def parser_names(project: Project) -> list[str]:
@@ -62,8 +63,6 @@ def choose(project: Project, name: str) -> None:
 
 
 def draft_with_chosen(project: Project) -> None:
-    from annotation.drafts import request_drafts
-
     request_drafts(project, project.parser)
 
 

@@ -14,7 +14,8 @@ from annotation.models import Article, Project
 from annotation.research.expert.blind import against_blind_experts
 from annotation.research.models import BlindTree, IndexedArticle, Statistics
 from annotation.splits import split_sizes
-from crowd.models import Campaign, Question, Stage
+from crowd.models import Campaign, Stage
+from crowd.reports import comparable
 from crowd.store import batches
 from crowd.work.decisions import counted_answers
 from sayso.document import ROOTS, Document, Kind
@@ -36,11 +37,10 @@ def _agreement(project: Project, stage: Stage) -> dict[str, Any]:
     """WAWA is a mean over votes, so it can be summed in batches, in flat memory."""
     from crowd.aggregation import wawa
 
-    closed = stage.questions.filter(subject__isnull=False).exclude(state=Question.State.OPEN)
     total, cast = 0.0, 0
-    for ids in batches(list(closed.values_list("pk", flat=True)), 900):
+    for ids in batches(list(stage.questions.values_list("pk", flat=True)), 900):
         answers = counted_answers(stage).filter(question__in=ids)
-        votes = list(answers.values_list("question", "worker", "label"))
+        votes = comparable(list(answers.values_list("question", "worker", "label")))
         total, cast = total + (wawa(votes) or 0) * len(votes), cast + len(votes)
     kappa = task_kappa(stage) if project.workflow == "factbank" else None
     return {

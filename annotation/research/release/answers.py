@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from annotation.models import Article, Project
-from crowd.models import Answer, Question, Standing
+from crowd.models import Answer, Gold, Question, Standing
 
 BATCH = 900
 
@@ -49,7 +49,7 @@ def _batches(stage_ids: list[int]) -> Iterator[list[Any]]:
     while batch := list(
         Question.objects.filter(pk__gt=reached)
         .order_by("pk")
-        .values(*columns, "gold__label")[:BATCH]
+        .values(*columns, "gold__label", "gold__origin")[:BATCH]
     ):
         yield [row for row in batch if row["stage"] in stage_ids]
         reached = batch[-1]["pk"]
@@ -66,8 +66,10 @@ def _question(row: dict[str, Any], names: dict, stages: dict, text: bool) -> dic
         "end": content["focus"][1],
         "options": [f"{start}-{end}" for start, end in content.get("options", ())],
         "gold": row["gold__label"] or "",
-        # Gold from outside the corpus has no document in which to look its words up.
-        "passage": content["passage"] if text and row["subject"] is None else "",
+        # Shipped gold has no document to look its words up in. Other gold may not be ours to print.
+        "passage": content["passage"]
+        if text and row["gold__origin"] == Gold.Origin.SHIPPED
+        else "",
         "offset": content["offset"],
     }
 

@@ -1,0 +1,191 @@
+import random
+import zipfile
+
+import pytest
+from django.core.management import call_command
+from playwright.sync_api import expect
+from sklearn.metrics import cohen_kappa_score
+
+from annotation.advancing import advance
+from annotation.estimating import estimate
+from annotation.exporting import export
+from annotation.factbank.candidates import read_with_events
+from annotation.factbank.kappa import task_kappa
+from annotation.projects import find_project
+from annotation.research.expert.editing import edit
+from annotation.research.expert.moves import Move
+from annotation.research.expert.settling import settle, typed_label, undo_settling
+from annotation.research.finding import disputes
+from annotation.research.release.making import make_release
+from crowd.errors import Refusal
+from crowd.models import Answer, Gold, Hit, Question
+from crowd.work.responses import Response
+from sayso.document import Document
+from sayso.factbank import read_tables
+from tests.factbank.annotators import TIMEML, Script, factbank_project, values_of, work
+from tests.helpers import samples
+from tests.research.people import member, page_for
+
+pytestmark = pytest.mark.django_db
+SCRIPT = Script(
+    {"said": "officials", "believed": None}, {("sank", "AUTHOR"): "Uu", ("escaped", "GEN"): "PR+"}
+)
+
+
+@pytest.fixture
+def timeml(tmp_path):
+    (path := tmp_path / "ferry.tml").write_text(TIMEML)
+    return path
+
+
+def quarrel(question, worker):
+    """Ben differs from Ana once in each task."""
+    right = SCRIPT(question)
+    if worker.name == "Ben" and "“said”" in question.present().prompt:
+        return Response({"introduces": "no", "source": "none", "factuality": "PS+"}[question.kind])
+    return right
+
+
+def asked(project):
+    return set(Question.objects.filter(applies=True).values_list("stage__key", flat=True))
+
+
+def test_each_task_waits_until_the_last_ones_disputes_are_adjudicated(timeml):
+    project, workers = factbank_project(read_with_events(timeml))
+    rita, opened = member(project), set()
+    for task in ("predicates", "sources", "values"):
+        work(project, workers, quarrel)
+        opened.add(task)
+        assert asked(project) == opened and project.articles.get().state == "active"
+        [dispute] = disputes(project, rita)
+        settle(project, dispute, rita, SCRIPT(dispute).label)
+
+    assert values_of(project)["sank"] == {"AUTHOR": "Uu", "officials_AUTHOR": "CT+"}
+    assert Answer.objects.count() == 2 * Question.objects.count()
+    assert not Hit.objects.exclude(purpose="work").exists()
+    assert not Gold.objects.filter(origin="shipped").exists()
+    with pytest.raises(Refusal, match="follows from the values"):
+        edit(project.articles.get(), rita, Move("remove", "e7"))
+    undo_settling(project, rita)
+    assert project.articles.get().state == "active"
+
+
+def test_one_documents_dispute_holds_up_no_other(timeml):
+    project, workers = factbank_project([*read_with_events(timeml), Document("rain", "Rain fell.")])
+    work(project, workers, quarrel)
+    assert dict(project.articles.values_list("name", "state")) == {
+        "ferry": "active",
+        "rain": "finished",
+    }
+
+
+def test_an_adjudicator_can_name_a_source_that_was_not_offered(timeml):
+    project, workers = factbank_project(read_with_events(timeml))
+    work(project, workers, SCRIPT)
+    question = Question.objects.get(kind="source", decision="none")
+    with pytest.raises(Refusal, match="pick the words"):
+        typed_label(question, "nobody here")
+    settle(project, question, member(project), typed_label(question, "crew"))
+    work(project, workers, SCRIPT)
+    assert set(values_of(project)["escaped"]) == {"AUTHOR", "crew_AUTHOR"}
+
+
+def test_timeml_ids_are_kept_from_the_import_command_to_the_tables(timeml, tmp_path):
+    call_command("create", "timeml", "--workflow", "factbank")
+    call_command("import", str(timeml))
+    project = find_project("timeml")
+    assert [line.name for line in estimate(project).lines if line.expected] == [
+        "predicates",
+        "sources",
+        "values",
+    ]
+    project, workers = factbank_project(read_with_events(timeml))
+    assert project.articles.get().candidates == find_project("timeml").articles.get().candidates
+    work(project, workers, SCRIPT)
+
+    assert export(project, tmp_path / "tables", "factbank") == 1
+    [back] = read_tables(tmp_path / "tables")
+    assert (
+        list(back.events) == ["e7", "e12", "e30", "e31"] and back.events["e12"].instance == "ei90"
+    )
+    assert {back.name(chain): v for chain, v in back.values["e31"].items()} == {
+        "AUTHOR": "CT+",
+        "GEN_AUTHOR": "PR+",
+    }
+    assert set(back.introduces) == {"e7", "e30"}
+
+    project.articles.update(split="train")
+    make_release(project, lambda done, total: None, "v1", text=True)
+    with zipfile.ZipFile(project.releases.get().path) as archive:
+        assert (
+            archive.read("factbank/train/fb_factValue.txt")
+            == (tmp_path / "tables/fb_factValue.txt").read_bytes()
+        )
+        assert b"kappa" in archive.read("README.md")
+
+
+def test_kappa_for_each_task_agrees_with_scikit_learn():
+    project, workers = factbank_project([Document(one.id, one.text) for one in samples(2)])
+    rita, chance, given = member(project), random.Random(0), {}
+
+    def noisy(question, worker):
+        labels = [option.label for option in question.present().options if option.label != "pick"]
+        label = labels[question.pk % 2] if chance.random() < 0.7 else chance.choice(labels)
+        category = "none" if label == "none" else str(labels.index(label))
+        given.setdefault((question.stage_id, worker.name), {})[question.pk] = category
+        return Response(label)
+
+    for _ in range(3):
+        work(project, workers, noisy)
+        for dispute in disputes(project, rita):
+            settle(project, dispute, rita, dispute.decision)
+    for stage in project.campaign.stages.all():
+        ana, ben = (
+            [label for _, label in sorted(given[stage.pk, name].items())] for name in ("Ana", "Ben")
+        )
+        assert ana != ben
+        assert task_kappa(stage) == pytest.approx(cohen_kappa_score(ana, ben))
+
+
+def answer_in_browser(page, worker, answer):
+    page.goto(f"/work/{worker.token}/")
+    hit = Hit.objects.get(worker=worker, state="open")
+    for number, pk in enumerate(hit.question_ids):
+        question = Question.objects.get(pk=pk)
+        labels = [option.label for option in question.present().options]
+        page.check(f'[name=q{number}][value="{labels.index(answer(question, worker).label)}"]')
+    instructions = page.locator(".instructions").text_content()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Submit answers").click()
+    return instructions
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_timeml_file_goes_through_all_three_tasks_in_the_browser(
+    timeml, browser, live_server, tmp_path
+):
+    project, workers = factbank_project(read_with_events(timeml))
+    annotator, expert = (
+        page_for(browser, live_server),
+        page_for(browser, live_server, member(project)),
+    )
+    for _ in range(3):
+        for worker in workers:
+            instructions = answer_in_browser(annotator, worker, quarrel)
+        advance(project)
+        expert.goto("/projects/facts/adjudication/")
+        with expert.expect_navigation():
+            expert.keyboard.press("n")
+        expect(expert.locator(".voted")).to_have_count(2)
+        expert.keyboard.press("1")
+        expect(expert.get_by_text("Nothing here needs an expert")).to_be_visible()
+    assert "Three tests" in instructions
+
+    expert.goto(f"/projects/facts/documents/{project.articles.get().pk}/?view=grid")
+    expect(expert.get_by_role("row", name="sank").locator(".chip")).to_have_text(["Uu", "CT+"])
+    expert.goto("/projects/facts/releases/")
+    with expert.expect_download() as download:
+        expert.get_by_role("button", name="Export").click()
+    with zipfile.ZipFile(download.value.path()) as tables:
+        assert b"'sank'|||'officials_AUTHOR'|||'CT+'" in tables.read("fb_factValue.txt")
+    assert annotator.faults + expert.faults == []

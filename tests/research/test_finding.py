@@ -1,0 +1,108 @@
+import pytest
+
+from annotation.advancing import advance, withdraw
+from annotation.research import finding
+from annotation.research.expert import blind, settling
+from annotation.research.expert.moves import Conflict
+from annotation.research.index import index_some
+from annotation.research.statistics import keep_fresh, latest
+from annotation.research.viewing import tree_for
+from crowd.errors import Refusal
+from crowd.models import Question
+from crowd.reports import agreement
+from crowd.work.decisions import settle_as_expert
+from tests.research.conftest import decide, id_of
+
+
+def words(nodes):
+    return [row["words"] for row in finding.in_context(nodes)]
+
+
+@pytest.mark.parametrize(
+    "wanted, found",
+    [
+        ({"word": "CLAIM"}, ["claimed"]),
+        ({"word": "voss"}, ["Mara Voss"]),
+        ({"word": "aimed"}, []),
+        ({"word": "%"}, []),
+        ({"strength": "neut"}, ["close"]),
+        ({"source": "police"}, ["Mara Voss", "claimed"]),
+        ({"source": "police", "kind": "event"}, ["claimed"]),
+        ({"source": "officials", "strength": "neg"}, ["burned"]),
+    ],
+)
+def test_search_finds_nodes_by_word_strength_and_source(project, wanted, found):
+    assert words(finding.search(project, None, **wanted)) == found
+
+
+def test_the_queue_has_the_most_doubtful_first_and_loses_what_is_decided(project, ferry, rita):
+    assert words(finding.doubtful_nodes(project, rita)) == ["waited", "fell"]
+    first = finding.next_doubtful(project, rita, None)
+    second = finding.next_doubtful(project, rita, (first.doubt, first.article_id, first.start))
+    assert words([second]) == ["fell"]
+    decide(ferry, rita, "confirm", "fell")
+    assert words(finding.doubtful_nodes(project, rita)) == ["waited"]
+
+
+def test_the_index_follows_new_answers_and_withdrawals(project, ferry):
+    assert not index_some(project)
+    key = f"strength:{id_of(ferry, 'fell')[1:]}:author"
+    settle_as_expert(Question.objects.get(subject=ferry.pk, key=key), "neg")
+    advance(project)
+    index_some(project)
+    assert words(finding.search(project, None, word="fell", strength="neg")) == ["fell"]
+    withdraw(ferry)
+    index_some(project)
+    assert words(finding.search(project, None, word="fell")) == []
+
+
+def test_settling_a_question_is_logged_guarded_and_undone(project, rita, omar):
+    question = Question.objects.get(state="provisional")
+    settling.settle(project, question, rita, "neg")
+    assert "waited" in words(finding.search(project, None, strength="neg"))
+    with pytest.raises(Conflict):
+        settling.settle(project, question, omar, "pos")
+    with pytest.raises(Refusal, match="does not answer"):
+        settling.settle(project, question, omar, "purple", seen="neg")
+    settling.undo_settling(project, rita)
+    question.refresh_from_db()
+    assert question.state == "provisional"
+    assert [change.action for change in finding.log(project, rita)] == ["undo", "settle"]
+
+
+def test_a_blind_tree_is_scored_against_the_crowds_own_tree(project, rita, omar):
+    mill = project.articles.get(name="mill")
+    own = blind.start_blind(mill, rita)
+    with pytest.raises(Refusal, match="blind"):
+        tree_for(rita, mill)
+    assert words(finding.search(project, rita, word="burned")) == []
+    assert words(finding.doubtful_nodes(project, rita)) == ["fell"]
+
+    decide(own, rita, "add", "Officials", kind="conceiver")
+    decide(own, rita, "add", "denied", kind="event")
+    with pytest.raises(Refusal, match="no child"):
+        blind.hand_in(own)
+    decide(own, rita, "add", "burned", kind="event", parent="Officials", strength="neut")
+    blind.hand_in(own)
+    with pytest.raises(Refusal, match="handed in"):
+        decide(own, rita, "remove", "denied")
+    assert len(tree_for(rita, mill).nodes) == 4
+
+    # Of the crowd's three events the expert has two, and one of those with another strength.
+    table = blind.against_blind_experts(project)
+    assert (table["event_f1"], table["uaa"]["event"], table["laa"]["event"]) == (80, 80, 40)
+    decide(mill, omar, "change", "burned", strength="neut")
+    assert blind.against_blind_experts(project) == table
+    with pytest.raises(Refusal, match="adjudicated"):
+        blind.start_blind(mill, omar)
+
+
+def test_statistics_are_measured_again_only_when_something_has_changed(project, ferry, rita):
+    assert keep_fresh(project) and not keep_fresh(project)
+    figures = latest(project).figures
+    assert figures["splits"][0] == {"split": "train", "documents": 1, "events": 5, "conceivers": 2}
+    wawa = agreement(project.campaign.stages.get(key="strength")).wawa
+    assert figures["agreement"][2]["wawa"] == pytest.approx(wawa, abs=0.01) and wawa < 100
+    decide(ferry, rita, "remove", "fell")
+    assert keep_fresh(project)
+    assert latest(project).figures["splits"][0]["events"] == 4

@@ -1,0 +1,53 @@
+import pytest
+
+from annotation.research import parsers
+from crowd.errors import Refusal
+from parser import ModelConfig, Parser
+from tests.parser.corpus import save_tiny_encoder
+from tests.research.people import run_background, signed_in
+
+PAGE = "/projects/news/parsers/"
+
+
+def test_a_parser_is_trained_evaluated_and_chosen_from_the_page(project, rita, tmp_path):
+    save_tiny_encoder(tmp_path)
+    project.articles.filter(name="mill").update(split="dev")
+    tiny = ModelConfig(encoder=str(tmp_path), rank=4, width=32, window=64)
+    parsers.train_parser(project, lambda done, total: None, "tiny", parsers.NEW, 1, tiny)
+
+    client = signed_in(rita)
+    client.post(PAGE, {"name": "further", "start": "tiny", "epochs": 2})
+    run_background()
+    client.post(PAGE, {"action": "evaluate", "name": "further", "split": "dev"})
+    client.post(PAGE, {"action": "choose", "name": "further"})
+    run_background()
+
+    assert [(job.state, job.done == job.total > 0) for job in project.jobs.all()] == [
+        ("done", True)
+    ] * 2
+    project.refresh_from_db()
+    further = parsers.listed(project)[0]
+    assert further["chosen"] and further["training"]["documents"] == 1
+    assert 0 <= further["evaluations"][0]["scores"]["labelled"] <= 100
+    assert Parser.load(project.parser).parse("The port closed.").text == "The port closed."
+    page = client.get(PAGE).text
+    assert "Chosen" in page and project.parser not in page
+
+
+@pytest.mark.parametrize("name", ["/tmp", "../1/tiny", "unknown"])
+def test_a_parser_is_never_named_by_a_path(project, name):
+    for attempt in (
+        lambda: parsers.choose(project, name),
+        lambda: parsers.start_evaluation(project, name, "test"),
+        lambda: parsers.start_training(project, "fresh", start=name),
+    ):
+        with pytest.raises(Refusal, match="no parser"):
+            attempt()
+    with pytest.raises(Refusal, match="name has"):
+        parsers.start_training(project, f"{name}/x")
+    assert not project.jobs.exists()
+
+
+def test_an_empty_split_is_refused_at_once(project):
+    with pytest.raises(Refusal, match="dev split"):
+        parsers.start_evaluation(project, "bundled", "dev")
