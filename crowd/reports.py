@@ -1,11 +1,16 @@
 """Figures on a campaign's progress, agreement and wages."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from django.db.models import Count, F, QuerySet, Sum
 
 from crowd.models import Hit, Question, Stage
 from crowd.work.decisions import counted_answers
+
+Row = TypeVar("Row", bound=Sequence[Any])
 
 
 @dataclass(slots=True)
@@ -15,26 +20,59 @@ class Agreement:
     wawa_by_worker: dict[int, float]
 
 
+@dataclass(slots=True)
+class Pace:
+    """Of pages that came in on time: a late page's time says nothing about the work."""
+
+    answers: int = 0
+    seconds: float = 0
+    cents: int = 0
+
+    @property
+    def hourly_wage(self) -> float | None:
+        """Cents earned for each hour from getting a page to submitting it."""
+        return 3600 * self.cents / self.seconds if self.seconds else None
+
+    @property
+    def seconds_a_question(self) -> float | None:
+        return self.seconds / self.answers if self.answers else None
+
+    @classmethod
+    def of_all(cls, paces: Iterable["Pace"]) -> "Pace":
+        rows = [(one.answers, one.seconds, one.cents) for one in paces]
+        return cls(*map(sum, zip(*rows, strict=True)))
+
+
 def question_counts(stage: Stage) -> dict[str, int]:
     """How many of the questions that apply are in each state."""
-    real = stage.questions.filter(applies=True, subject__isnull=False)
-    counts = dict(real.values_list("state").annotate(count=Count("pk")))
-    return {state: counts.get(state, 0) for state in Question.State.values}
+    # Grouping by `applies`, and taking gold away afterwards, reads nothing but an index.
+    rows = stage.questions.values_list("state", "applies").annotate(count=Count("pk"))
+    counts = Counter({state: count for state, applies, count in rows if applies})
+    given = stage.questions.filter(state=Question.State.EXPERT, subject=None, applies=True)
+    counts[Question.State.EXPERT] -= given.count()
+    return {state: counts[state] for state in Question.State.values}
+
+
+def comparable(votes: Sequence[Row]) -> list[Row]:
+    """Votes, question first, less those that stand alone and so agree or disagree with nobody."""
+    cast = Counter(vote[0] for vote in votes)
+    return [vote for vote in votes if cast[vote[0]] > 1]
 
 
 def agreement(stage: Stage) -> Agreement:
-    """On real questions that have all their votes."""
     from crowd.aggregation import krippendorff_alpha, wawa, wawa_by_worker
 
-    closed = stage.questions.exclude(state=Question.State.OPEN)
-    answers = counted_answers(stage).filter(question__in=closed)
-    votes = list(answers.values_list("question", "worker", "label"))
+    answers = counted_answers(stage).filter(question__stage=stage)
+    votes = comparable(list(answers.values_list("question", "worker", "label")))
     return Agreement(wawa(votes), krippendorff_alpha(votes), wawa_by_worker(votes))
 
 
-def hourly_wage(hits: QuerySet[Hit]) -> float | None:
-    """Cents earned for each hour from getting a page to submitting it. Late pages are left out,
-    as their time says nothing about the work."""
+def paces(hits: QuerySet[Hit], by: str) -> dict[int, Pace]:
+    """For each "stage" or each "worker"."""
     timely = hits.filter(state=Hit.State.SUBMITTED, submitted_at__lte=F("deadline"))
-    totals = timely.aggregate(cents=Sum("credited"), seconds=Sum("seconds"))
-    return 3600 * totals["cents"] / totals["seconds"] if totals["seconds"] else None
+    rows = timely.values_list(by).annotate(Sum("answered"), Sum("seconds"), Sum("credited"))
+    return {pk: Pace(*totals) for pk, *totals in rows}
+
+
+def hourly_wage(hits: QuerySet[Hit]) -> float | None:
+    return Pace.of_all(paces(hits, "stage").values()).hourly_wage

@@ -3,19 +3,12 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from jinja2 import Environment
 
 
 def url(name: str, *arguments: object) -> str:
     return reverse(name, args=arguments)
-
-
-def url_if_any(name: str, *arguments: object) -> str:
-    try:
-        return url(name, *arguments)
-    except NoReverseMatch:
-        return ""
 
 
 def with_query(request: HttpRequest, **changes: object) -> str:
@@ -40,6 +33,6 @@ def when(moment: datetime | None) -> str:
 
 def environment(**options: Any) -> Environment:
     jinja = Environment(trim_blocks=True, lstrip_blocks=True, **options)
-    jinja.globals.update(static=static, url=url, url_if_any=url_if_any, with_query=with_query)
+    jinja.globals.update(static=static, url=url, with_query=with_query)
     jinja.filters.update(number=number, percent=percent, when=when)
     return jinja

@@ -16,7 +16,8 @@ SAYSO_URL = os.environ.get("SAYSO_URL", "").rstrip("/")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("SAYSO_SECRET_KEY") or secret_key(SAYSO_HOME)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(SAYSO_URL).hostname])]
+_HOST = urlsplit(SAYSO_URL).hostname
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_HOST])]
 CSRF_TRUSTED_ORIGINS = [SAYSO_URL] if SAYSO_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SAYSO_URL.startswith("https:")
 
@@ -39,6 +40,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sayso_site.security.content_security_policy",
+    "sayso_site.limits.request_limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -47,7 +49,38 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "sayso_site.urls"
 
+SAYSO_MOST_UPLOAD_BYTES = 200 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 200
+
 LOGIN_URL = "/signin/"
+CSRF_FAILURE_VIEW = "annotation.workbench.views.errors.stale_form"
+_VALIDATORS = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_VALIDATORS}.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": f"{_VALIDATORS}.CommonPasswordValidator"},
+    {"NAME": f"{_VALIDATORS}.UserAttributeSimilarityValidator"},
+]
+
+SAYSO_PRIVATE_WEBHOOKS = os.environ.get("SAYSO_PRIVATE_WEBHOOKS") == "1"
+# With no host, no email is sent.
+EMAIL_HOST = os.environ.get("SAYSO_EMAIL_HOST", "")
+EMAIL_PORT = int(os.environ.get("SAYSO_EMAIL_PORT") or 587)
+EMAIL_HOST_USER = os.environ.get("SAYSO_EMAIL_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("SAYSO_EMAIL_PASSWORD", "")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+EMAIL_USE_TLS = not EMAIL_USE_SSL and os.environ.get("SAYSO_EMAIL_TLS") != "0"
+EMAIL_TIMEOUT = 5
+DEFAULT_FROM_EMAIL = os.environ.get("SAYSO_EMAIL_FROM") or f"sayso@{_HOST or 'localhost'}"
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Sayso",
+    "DESCRIPTION": "Make a token on your account page. Money is in whole cents.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": r"/api(/projects/\{name\}(?=/.))?",
+}
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.workbench.api.protocol.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

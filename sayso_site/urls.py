@@ -7,3 +7,7 @@ urlpatterns = [
     path("", include("annotation.research.urls")),
     path("", include("annotation.workbench.urls")),
 ]
+
+handler400 = "annotation.workbench.views.errors.bad_request"
+handler403 = "annotation.workbench.views.errors.forbidden"
+handler404 = "annotation.workbench.views.errors.not_found"

@@ -3,4 +3,11 @@ from django.apps import AppConfig
 
 class WorkbenchConfig(AppConfig):
     name = "annotation.workbench"
-    duties = {"slow": ["annotation.workbench.jobs.run_next"]}
+    duties = {
+        "quick": [
+            "annotation.workbench.figures.summary.summarise",
+            "annotation.workbench.figures.forecast.keep_estimate",
+            "annotation.workbench.alerts.sending.send_due",
+        ],
+        "slow": ["annotation.workbench.jobs.run_next"],
+    }

@@ -7,11 +7,17 @@ from django.contrib.messages import get_messages
 from django.http import HttpRequest
 
 from annotation.workbench.models import Role
+from annotation.workbench.words import counted
 from crowd.pay.money import money
 
 
 def shell(request: HttpRequest) -> dict[str, Any]:
-    context = {"Role": Role, "notices": partial(get_messages, request)}
+    context = {
+        "Role": Role,
+        "notices": partial(get_messages, request),
+        "counted": counted,
+        "money_in": money,
+    }
     if project := getattr(request, "project", None):
         context.update(
             project=project,

@@ -9,6 +9,8 @@ from rest_framework.response import Response
 
 from annotation.models import Project
 from annotation.workbench.access import Role, admit
+from annotation.workbench.api.shapes import BackgroundJobSerializer
+from annotation.workbench.models import Job
 
 
 class ProjectApi(GenericAPIView):
@@ -38,3 +40,22 @@ class ProjectApi(GenericAPIView):
     def paged(self, rows: Any) -> Response:
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    def one(self, row: Any, status: int = 200) -> Response:
+        return Response(self.get_serializer(row).data, status=status)
+
+    def started(self, job: Job) -> Response:
+        return Response(BackgroundJobSerializer(job).data, status=202)
+
+
+class ProjectRows(ProjectApi):
+    """An endpoint on some of a project's rows, which `get_object` looks among."""
+
+    model: Any
+
+    def rows(self) -> Any:
+        raise NotImplementedError
+
+    def get_queryset(self) -> Any:
+        # The schema is made with no project.
+        return self.rows() if hasattr(self, "project") else self.model.objects.none()

@@ -1,7 +1,55 @@
-from importlib.util import find_spec
-
 from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.permissions import IsAuthenticated
 
-urlpatterns: list = []
-if find_spec("annotation.research.api") and find_spec("annotation.research.api.urls"):
-    urlpatterns.append(path("", include("annotation.research.api.urls")))
+from annotation.workbench.api.endpoints import figures, gold, money, projects, tasks, team, workers
+from annotation.workbench.api.protocol import BearerToken
+
+in_project = {
+    "project": ("", projects.OneProject),
+    "settings": ("settings/", projects.Settings),
+    "launch": ("launch/", projects.Launch),
+    "pause": ("pause/", projects.Pause),
+    "resume": ("resume/", projects.Resume),
+    "jobs": ("jobs/", projects.Jobs),
+    "job": ("jobs/<int:pk>/", projects.OneJob),
+    "status": ("status/", figures.Status),
+    "estimate": ("estimate/", figures.Estimate),
+    "articles": ("articles/", tasks.Articles),
+    "withdraw": ("articles/<int:pk>/withdraw/", tasks.Withdraw),
+    "stages": ("stages/", tasks.Stages),
+    "stage": ("stages/<slug:key>/", tasks.OneStage),
+    "texts": ("texts/<slug:key>/", tasks.Texts),
+    "gold": ("gold/", gold.AllGold),
+    "gold_question": ("gold/<int:pk>/", gold.OneGold),
+    "workers": ("workers/", workers.Workers),
+    "worker": ("workers/<int:pk>/", workers.OneWorker),
+    "history": ("workers/<int:pk>/hits/", workers.History),
+    "remove": ("workers/<int:pk>/remove/", workers.Remove),
+    "reinstate": ("workers/<int:pk>/reinstate/", workers.Reinstate),
+    "revoke": ("workers/<int:pk>/revoke/", workers.Revoke),
+    "reviewed": ("workers/<int:pk>/reviewed/", workers.ReviewFlags),
+    "erase": ("workers/<int:pk>/erase/", workers.Erase),
+    "ledger": ("ledger/", money.Ledger),
+    "payouts": ("payouts/", money.Payouts),
+    "sheet": ("payouts/<int:pk>/sheet/", money.Sheet),
+    "paid": ("payouts/<int:pk>/paid/", money.Paid),
+    "members": ("members/", team.Members),
+    "member": ("members/<int:pk>/", team.OneMember),
+    "alerts": ("alerts/", team.Alerts),
+    "test_alert": ("alerts/test/", team.AlertTest),
+}
+schema = SpectacularJSONAPIView.as_view(
+    authentication_classes=[BearerToken, SessionAuthentication],
+    permission_classes=[IsAuthenticated],
+)
+ours = [
+    path("schema/", schema, name="schema"),
+    path("projects/", projects.Projects.as_view(), name="projects"),
+    *(
+        path(f"projects/<slug:name>/{route}", view.as_view(), name=name)
+        for name, (route, view) in in_project.items()
+    ),
+]
+urlpatterns = [path("", include((ours, "api"))), path("", include("annotation.research.api.urls"))]

@@ -1,4 +1,17 @@
+from annotation.workbench.models.alerts import Alerting
+from annotation.workbench.models.figures import SheetTotal, Summary, WorkerAgreement
 from annotation.workbench.models.jobs import Job
 from annotation.workbench.models.people import ApiToken, Attempt, Member, Role, SignInLink
 
-__all__ = ["ApiToken", "Attempt", "Job", "Member", "Role", "SignInLink"]
+__all__ = [
+    "Alerting",
+    "ApiToken",
+    "Attempt",
+    "Job",
+    "Member",
+    "Role",
+    "SheetTotal",
+    "SignInLink",
+    "Summary",
+    "WorkerAgreement",
+]

@@ -1,4 +1,5 @@
 // Confirmations, copy buttons and live jobs. Every page works without this script.
+import { enableUpload } from "./upload.js";
 
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
@@ -28,3 +29,5 @@ async function followJobs() {
 followJobs();
 
 document.querySelector(".side [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+for (const form of document.querySelectorAll("[data-upload]")) enableUpload(form);

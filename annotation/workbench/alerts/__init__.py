@@ -1,0 +1,1 @@
+"""What needs a manager's attention, and telling them of it."""

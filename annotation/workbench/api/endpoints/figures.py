@@ -1,0 +1,96 @@
+"""The dashboard's figures."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.workbench.alerts.attention import attention
+from annotation.workbench.api.base import ProjectApi
+from annotation.workbench.figures.forecast import current_estimate
+from annotation.workbench.figures.overview import Overview
+from crowd.errors import Refusal
+
+
+def _figure(**options: Any) -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True, **options)
+
+
+class StageStatusSerializer(serializers.Serializer):
+    key = serializers.CharField(source="stage.key")
+    questions = serializers.DictField(child=serializers.IntegerField(), help_text="By state.")
+    answers = serializers.IntegerField()
+    wawa = _figure()
+    alpha = _figure()
+    wawa_over_time = serializers.ListField(child=_figure(), help_text="One for each period.")
+    seconds_a_question = _figure(source="pace.seconds_a_question")
+    hourly_wage = _figure(source="pace.hourly_wage")
+
+
+class AlertSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    text = serializers.CharField()
+    urgent = serializers.BooleanField()
+
+
+class ForecastSerializer(serializers.Serializer):
+    cost = serializers.IntegerField()
+    finish = serializers.DateTimeField(allow_null=True)
+
+
+class StatusSerializer(serializers.Serializer):
+    state = serializers.CharField(source="campaign.state")
+    articles = serializers.DictField(
+        source="states", child=serializers.IntegerField(), help_text="By state."
+    )
+    pilot_over = serializers.BooleanField()
+    currency = serializers.CharField(source="campaign.currency")
+    budget = serializers.IntegerField(source="campaign.budget")
+    spent = serializers.IntegerField(source="campaign.spent")
+    reserved = serializers.IntegerField(source="campaign.reserved")
+    owed = serializers.IntegerField(source="campaign.owed")
+    unpaid = serializers.IntegerField()
+    hourly_wage = _figure(source="pace.hourly_wage")
+    forecast = ForecastSerializer(allow_null=True)
+    period_starts = serializers.ListField(child=serializers.DateTimeField())
+    stages = StageStatusSerializer(many=True)
+    attention = serializers.SerializerMethodField()
+
+    @extend_schema_field(AlertSerializer(many=True))
+    def get_attention(self, view: Overview) -> Any:
+        return AlertSerializer(attention(view), many=True).data
+
+
+class EstimateLineSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    questions = serializers.IntegerField()
+    answers = serializers.IntegerField()
+    expected = serializers.IntegerField()
+    most = serializers.IntegerField()
+
+
+class EstimateSerializer(serializers.Serializer):
+    answers = serializers.IntegerField()
+    expected = serializers.IntegerField()
+    most = serializers.IntegerField()
+    lines = EstimateLineSerializer(many=True)
+
+
+class Status(ProjectApi):
+    serializer_class = StatusSerializer
+
+    def get(self, request: Request) -> Response:
+        """Progress, agreement, spending, the forecast and what needs attention."""
+        return self.one(Overview(self.project))
+
+
+class Estimate(ProjectApi):
+    serializer_class = EstimateSerializer
+
+    def get(self, request: Request) -> Response:
+        """What all the articles will cost."""
+        if found := current_estimate(self.project):
+            return self.one(found)
+        raise Refusal("There are no articles, or they are still being read. Ask again shortly.")

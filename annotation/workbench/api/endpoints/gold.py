@@ -1,0 +1,77 @@
+"""Gold, which only managers see."""
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.workbench.access import Role
+from annotation.workbench.api.base import ProjectRows
+from annotation.workbench.api.shapes import BackgroundJobSerializer, FilesSerializer, Strict
+from annotation.workbench.gold import confirm, gold_of
+from annotation.workbench.uploads import upload_gold
+from crowd.models import Gold
+from crowd.quality.gold import retire_gold
+
+
+class GoldQuestionSerializer(Strict, serializers.ModelSerializer):
+    id = serializers.IntegerField(source="pk", read_only=True)
+    stage = serializers.CharField(source="stage.key", read_only=True)
+    passage = serializers.CharField(source="question.present.passage", read_only=True)
+    prompt = serializers.CharField(source="question.present.prompt", read_only=True)
+    options = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Gold
+        read_only_fields = ["kind", "origin", "state", "confirmed"]
+        fields = [
+            *("id", "stage", *read_only_fields),
+            *("passage", "prompt", "options", "label", "explanation"),
+        ]
+
+    def get_options(self, gold: Gold) -> dict[str, str]:
+        return {option.label: option.text for option in gold.question.present().options}
+
+
+class GoldRows(ProjectRows):
+    serializer_class = GoldQuestionSerializer
+    model = Gold
+    read_role = Role.MANAGER
+
+    def rows(self) -> QuerySet[Gold]:
+        query = self.request.query_params
+        return gold_of(self.project, query.get("stage", ""), query.get("state", ""))
+
+
+class AllGold(mixins.ListModelMixin, GoldRows):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(
+        parameters=[OpenApiParameter("stage"), OpenApiParameter("state", enum=Gold.State.values)]
+    )
+    def get(self, request: Request) -> Response:
+        """Gold, newest first."""
+        return self.list(request)
+
+    @extend_schema(request=FilesSerializer, responses={202: BackgroundJobSerializer})
+    def post(self, request: Request) -> Response:
+        """Add gold from labelled corpus files."""
+        return self.started(upload_gold(self.project, **self.validated(FilesSerializer)))
+
+
+class OneGold(GoldRows):
+    def get(self, request: Request, pk: int) -> Response:
+        """A gold question."""
+        return self.one(self.get_object())
+
+    def patch(self, request: Request, pk: int) -> Response:
+        """Confirm it, perhaps with another answer. Everyone who met it is graded again."""
+        confirm(gold := self.get_object(), **self.validated(GoldQuestionSerializer, partial=True))
+        return self.one(gold)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        """Retire it."""
+        retire_gold(self.get_object())
+        return Response(status=204)

@@ -1,0 +1,131 @@
+"""Projects: creating, configuring, launching and following them."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, mixins, serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.models import Project
+from annotation.projects import create_project, pause
+from annotation.workbench import running
+from annotation.workbench.access import projects_of
+from annotation.workbench.api.base import ProjectApi, ProjectRows
+from annotation.workbench.api.shapes import BackgroundJobSerializer, Strict
+from annotation.workbench.models import Job
+from annotation.workflows import WORKFLOWS
+from crowd.campaigns import CAMPAIGN_SETTINGS, configure
+from crowd.models import Campaign
+
+
+class ProjectSerializer(Strict, serializers.ModelSerializer):
+    workflow = serializers.ChoiceField(list(WORKFLOWS), default="modal")
+    state = serializers.CharField(source="campaign.state", read_only=True)
+
+    class Meta:
+        model = Project
+        fields = ["name", "workflow", "six_strengths", "state", "pilot_size", "simulated"]
+        read_only_fields = ["pilot_size", "simulated"]
+
+
+class SettingsSerializer(Strict, serializers.ModelSerializer):
+    class Meta:
+        model = Campaign
+        fields = CAMPAIGN_SETTINGS
+
+
+class LaunchSerializer(Strict, serializers.Serializer):
+    pilot_size = serializers.IntegerField(
+        min_value=1, max_value=10_000, allow_null=True, help_text="null launches every article."
+    )
+
+
+class Projects(generics.ListCreateAPIView):
+    """The projects that you belong to. Site administrators can create one."""
+
+    serializer_class = ProjectSerializer
+
+    def get_queryset(self) -> QuerySet[Project]:
+        return projects_of(self.request.user)
+
+    def check_permissions(self, request: Any) -> None:
+        super().check_permissions(request)
+        if request.method == "POST" and not request.user.is_superuser:
+            raise PermissionDenied("Only a site administrator can create a project.")
+
+    def perform_create(self, serializer: Any) -> None:
+        serializer.instance = create_project(**serializer.validated_data)
+
+
+class OneProject(ProjectApi):
+    serializer_class = ProjectSerializer
+
+    def get(self, request: Request) -> Response:
+        """A project."""
+        return self.one(self.project)
+
+
+class Settings(ProjectApi):
+    """The budget, the wage floor, pages, qualification and waiting."""
+
+    serializer_class = SettingsSerializer
+
+    def get(self, request: Request) -> Response:
+        return self.one(self.project.campaign)
+
+    def patch(self, request: Request) -> Response:
+        configure(self.project.campaign, **self.validated(SettingsSerializer, partial=True))
+        return self.get(request)
+
+
+class Launch(ProjectApi):
+    @extend_schema(
+        request=LaunchSerializer, responses={200: ProjectSerializer, 202: BackgroundJobSerializer}
+    )
+    def post(self, request: Request) -> Response:
+        """Launch a pilot, or all the articles. A project's first launch is a job."""
+        job = running.open_to_workers(self.project, **self.validated(LaunchSerializer))
+        return self.started(job) if job else Response(ProjectSerializer(self.project).data)
+
+
+class Pause(ProjectApi):
+    serializer_class = ProjectSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request) -> Response:
+        """Give out no more pages. Those at work finish theirs."""
+        pause(self.project)
+        return self.one(self.project)
+
+
+class Resume(ProjectApi):
+    serializer_class = ProjectSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request) -> Response:
+        """Open a paused project again."""
+        running.resume(self.project)
+        return self.one(self.project)
+
+
+class JobRows(ProjectRows):
+    serializer_class = BackgroundJobSerializer
+    model = Job
+
+    def rows(self) -> QuerySet[Job]:
+        return self.project.jobs.all()
+
+
+class Jobs(mixins.ListModelMixin, JobRows):
+    def get(self, request: Request) -> Response:
+        """Background jobs, newest first."""
+        return self.list(request)
+
+
+class OneJob(JobRows):
+    def get(self, request: Request, pk: int) -> Response:
+        """A job's progress, and its result or error."""
+        return self.one(self.get_object())

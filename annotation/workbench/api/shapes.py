@@ -1,0 +1,32 @@
+"""Parts of requests and replies that several endpoints share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.workbench.models import Job
+
+
+class Strict:
+    """A misspelt field is refused, so that nobody believes that they have changed a setting."""
+
+    fields: Any
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
+            choices = ", ".join(name for name, field in self.fields.items() if not field.read_only)
+            raise serializers.ValidationError(
+                {"detail": [f"There is no field {min(unknown)!r}. Choose from: {choices}."]}
+            )
+        return super().to_internal_value(data)  # type: ignore[misc]
+
+
+class BackgroundJobSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Job
+        fields = ["id", "title", "state", "done", "total", "result", "error", "created_at"]
+
+
+class FilesSerializer(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField(), min_length=1)

@@ -1,0 +1,45 @@
+"""Everything that the dashboard, the API's status and the alerts say of a project."""
+
+from datetime import datetime
+from functools import cached_property
+
+from annotation.models import Article, Project
+from annotation.workbench.figures.forecast import Forecast, article_states, forecast
+from annotation.workbench.figures.payouts import unpaid
+from annotation.workbench.figures.stages import stage_figures
+from annotation.workbench.figures.summary import summary_of
+from crowd.reports import Pace
+
+
+class Overview:
+    def __init__(self, project: Project) -> None:
+        self.project, self.campaign = project, project.campaign
+        self.summary = summary_of(project)
+        self.summary.project = project
+        self.stages = stage_figures(self.summary)
+        self.pace = Pace.of_all(one.pace for one in self.stages)
+        self.states = article_states(project)
+        self.articles = self.states.total() - self.states[Article.State.WITHDRAWN]
+        self.finished = self.states[Article.State.FINISHED]
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return forecast(self.summary, self.stages)
+
+    @cached_property
+    def unpaid(self) -> int:
+        return unpaid(self.campaign)
+
+    @property
+    def complete(self) -> bool:
+        return 0 < self.articles == self.finished
+
+    @property
+    def pilot_over(self) -> bool:
+        size = self.project.pilot_size
+        enough = bool(size and self.finished >= min(size, self.articles) > 0)
+        return enough and not self.states[Article.State.ACTIVE]
+
+    @property
+    def period_starts(self) -> list[datetime]:
+        return [*map(datetime.fromisoformat, self.summary.timeline.get("times", ()))]

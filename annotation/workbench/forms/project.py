@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.text import slugify
+
+from annotation.workbench.forms.fields import FilesField
+from annotation.workflows import WORKFLOWS
+from crowd.kinds import PICK, UNSURE
+from crowd.models import Gold
+from crowd.pages.rendering import answer_text
+
+_LIMITS = {
+    "data-most-bytes": settings.SAYSO_MOST_UPLOAD_BYTES,
+    "data-most-files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+}
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(max_length=60, help_text="It becomes part of the project’s address.")
+    workflow = forms.ChoiceField(
+        label="What to annotate",
+        choices=[(key, one.title) for key, one in WORKFLOWS.items()],
+    )
+    six_strengths = forms.BooleanField(
+        required=False, help_text="Tell “may not” and “probably not” apart from “no”."
+    )
+
+    def clean_name(self) -> str:
+        if name := slugify(self.cleaned_data["name"]):
+            return name
+        raise forms.ValidationError("Use some letters from a to z, or digits.")
+
+
+class UploadForm(forms.Form):
+    files = FilesField(
+        help_text=f"Up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files and "
+        f"{settings.SAYSO_MOST_UPLOAD_BYTES // 2**20} MB at a time."
+    )
+    files.widget.attrs.update(_LIMITS)
+
+
+class TextForm(forms.Form):
+    text = forms.CharField(
+        max_length=50_000,
+        widget=forms.Textarea(attrs={"rows": 16}),
+        help_text="Plain text. “# ” starts a heading, “- ” a list item, and *stars* highlight.",
+    )
+
+
+class PilotForm(forms.Form):
+    size = forms.IntegerField(label="Articles in the pilot", min_value=1, max_value=10_000)
+
+
+class GoldForm(forms.Form):
+    label = forms.ChoiceField(label="Right answer")
+    explanation = forms.CharField(
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea(attrs={"rows": 3}),
+        help_text="Workers see it after practice.",
+    )
+
+    def __init__(self, data: Any, gold: Gold, given: list[str]) -> None:
+        """`given` are workers' answers, which may be words that no option offers."""
+        super().__init__(data, initial={"label": gold.label, "explanation": gold.explanation})
+        shown = gold.question.present()
+        labels = dict.fromkeys([*(option.label for option in shown.options), gold.label, *given])
+        self.answers = {label: answer_text(label, shown) for label in labels if label != PICK}
+        choice: Any = self.fields["label"]
+        choice.choices = [pair for pair in self.answers.items() if pair[0] != UNSURE]
+
+
+class AlertsForm(forms.Form):
+    emails = forms.CharField(
+        label="Email addresses",
+        required=False,
+        max_length=2000,
+        widget=forms.Textarea(attrs={"rows": 2}),
+        help_text="One a line.",
+    )
+    webhook = forms.CharField(
+        required=False,
+        max_length=500,
+        widget=forms.URLInput,
+        help_text="Alerts are posted to it as JSON, with a “text” field for chat tools.",
+    )
+
+    def clean_emails(self) -> list[str]:
+        return self.cleaned_data["emails"].replace(",", " ").replace(";", " ").split()

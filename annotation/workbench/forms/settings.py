@@ -1,0 +1,78 @@
+"""Forms for a campaign's and a stage's settings. One with no words here still gets a field."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.db import models
+
+from annotation.workbench.forms.fields import MoneyField, field_for
+from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS
+from crowd.models import Stage
+
+WORDS = {
+    "currency": ("Currency", "It is fixed once work has been offered."),
+    "budget": ("Budget", "Never exceeded, counting open pages and the largest bonuses."),
+    "qualification_cap": ("Cap on qualification pay", "The part of it for practice and tests."),
+    "wage_floor": ("Wage floor, an hour", "Pay below this is topped up. 0 is none."),
+    "paid_seconds": ("Seconds a question that the floor covers", "An idle page earns no more."),
+    "page_size": ("Questions on a page", "Gold included."),
+    "gold_per_page": ("Gold on a page", "Checks with known answers, mixed in."),
+    "practice_size": ("Practice questions", "With feedback, before the test."),
+    "test_size": ("Test questions", "In each stage’s qualification test."),
+    "tries": ("Tries at the test", ""),
+    "lease_minutes": ("Minutes to finish a page", "Then its questions go to someone else."),
+    "late_hours": ("Hours to keep a late page’s pay reserved", ""),
+    "patience_hours": ("Hours to wait for an absent worker", "Then the votes so far decide."),
+    "threshold": ("Accuracy needed on gold, in percent", "At 0 there is no test and no removal."),
+    "rate": ("Pay for a question", "It holds for pages given out from now on."),
+    "votes": ("Votes on a question", ""),
+    "max_votes": ("Most votes", "Bought one at a time while there is no majority."),
+    "method": ("How votes decide", "A change holds for the answers already collected."),
+}
+AMOUNTS = ("budget", "qualification_cap", "wage_floor", "rate")
+MONEY_SETTINGS = ("budget", "qualification_cap", "wage_floor", "paid_seconds", "currency")
+OTHER_SETTINGS = tuple(name for name in CAMPAIGN_SETTINGS if name not in MONEY_SETTINGS)
+METHODS = {"majority": "Majority", "wawa": "Weighted by WAWA", "dawid-skene": "Dawid-Skene"}
+
+
+class SettingsForm(forms.Form):
+    def __init__(self, data: Any, row: models.Model, names: Iterable[str]) -> None:
+        super().__init__(data)
+        for name in names:
+            words: dict[str, Any] = dict(
+                zip(("label", "help_text"), WORDS.get(name, ()), strict=False)
+            )
+            if name in AMOUNTS:
+                self.fields[name] = MoneyField(initial=getattr(row, name), **words)
+            else:
+                self.fields[name] = field_for(row, name, **words)
+
+
+class StageForm(SettingsForm):
+    """Bonus tiers are pairs of fields, with one pair to spare."""
+
+    def __init__(self, data: Any, stage: Stage) -> None:
+        self.names = [name for name in STAGE_SETTINGS if name != "tiers"]
+        super().__init__(data, stage, self.names)
+        method: Any = self.fields["method"]
+        method.choices = [(key, METHODS.get(key, text)) for key, text in method.choices]
+        self.tiers = []
+        for number, (percent, rate) in enumerate([*sorted(stage.tiers), (None, None)], 1):
+            self.tiers.append(pair := (f"percent_{number}", f"rate_{number}"))
+            self.fields[pair[0]] = forms.IntegerField(
+                label=f"Bonus {number}: percent right on the page",
+                initial=percent,
+                required=False,
+                min_value=0,
+                max_value=100,
+            )
+            self.fields[pair[1]] = MoneyField(
+                label=f"Bonus {number}: full pay for a question", initial=rate, required=False
+            )
+
+    def clean(self) -> dict[str, Any]:
+        tiers = [[self.cleaned_data.pop(name, None) for name in pair] for pair in self.tiers]
+        if not self.errors and any(tier.count(None) == 1 for tier in tiers):
+            raise forms.ValidationError("A bonus needs both its percentage and its pay.")
+        return {**self.cleaned_data, "tiers": [tier for tier in tiers if None not in tier]}

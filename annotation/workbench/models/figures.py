@@ -1,0 +1,53 @@
+"""Figures that would be slow to work out for every page. Each follows from other tables."""
+
+from django.db import models
+
+from annotation.models import Project
+from crowd.models import Payout, Stage, Worker
+
+
+class Summary(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True)
+    # Counts the updates, so that of two made at once only one is kept.
+    version = models.PositiveIntegerField(default=0)
+    updated_at = models.DateTimeField(null=True)
+    # The campaign's counters at the last update that caught up with the answers.
+    pages = models.PositiveIntegerField(default=0)
+    spent = models.PositiveIntegerField(default=0)
+    # The last answer that is counted, and the [stage, worker] pairs whose votes are not.
+    last_answer = models.BigIntegerField(default=0)
+    removed = models.JSONField(default=list)
+
+    # `annotation.workbench.figures.timeline.Timeline`.
+    timeline = models.JSONField(default=dict)
+    # By stage id.
+    alpha = models.JSONField(default=dict)
+    work = models.JSONField(default=dict)
+    # Cents by kind of ledger entry, and "fees".
+    ledger = models.JSONField(default=dict)
+
+    # Lines of `annotation.estimating.Estimate`, and a digest of what they were worked out from.
+    estimate = models.JSONField(default=list)
+    estimate_of = models.CharField(max_length=64, blank=True)
+    # By stage id, the sums from which alpha follows. They are large, and pages leave them unread.
+    alpha_sums = models.JSONField(default=dict)
+
+
+class WorkerAgreement(models.Model):
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="agreements", db_index=False)
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="agreements")
+    agreed = models.FloatField(default=0)
+    cast = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_agreement", fields=["worker", "stage"])]
+
+    @property
+    def wawa(self) -> float | None:
+        return 100 * self.agreed / self.cast if self.cast else None
+
+
+class SheetTotal(models.Model):
+    payout = models.OneToOneField(Payout, models.CASCADE, primary_key=True, related_name="total")
+    cents = models.PositiveIntegerField()
+    payees = models.PositiveIntegerField()

@@ -1,0 +1,61 @@
+"""Changes to a project that may be too slow for a request, and then become jobs."""
+
+from copy import copy
+from typing import Any
+
+from django.db import transaction
+
+from annotation.models import Project
+from annotation.projects import find_stage, launch
+from annotation.workbench.jobs import Report, start_job
+from annotation.workbench.models import Job
+from crowd.campaigns import check, configure_stage
+from crowd.errors import Refusal
+from crowd.models import Campaign, Stage
+
+# With more questions than these, deciding them all again is a job.
+QUICK_TO_DECIDE = 2000
+VOTING = {"votes", "max_votes", "method"}
+
+
+@transaction.atomic
+def open_to_workers(project: Project, pilot_size: int | None = None) -> Job | None:
+    """Launch a pilot or, with no size, all the articles. A first launch is a job."""
+    project.pilot_size = pilot_size
+    check(project)
+    project.save(update_fields=["pilot_size"])
+    if project.campaign.state != Campaign.State.DRAFT:
+        launch(project)
+        return None
+    if not project.articles.exists() or not project.campaign.budget:
+        raise Refusal("A project needs articles and a budget before it can be launched.")
+    return start_job(project, "Launch", f"{__name__}.launch_job")
+
+
+def launch_job(project: Project, report: Report) -> dict[str, str]:
+    launch(project)
+    return {"message": "The project is open to workers."}
+
+
+def resume(project: Project) -> None:
+    if project.campaign.state == Campaign.State.DRAFT:
+        raise Refusal("The project has not been launched.")
+    launch(project)
+
+
+def change_stage(project: Project, stage: Stage, changes: dict[str, Any]) -> Job | None:
+    """Pay and thresholds change at once. In a large stage, new voting rules are a job."""
+    voting = {k: v for k, v in changes.items() if k in VOTING and v != getattr(stage, k)}
+    if not voting or not stage.questions.all()[QUICK_TO_DECIDE:].exists():
+        configure_stage(stage, **changes)
+        return None
+    trial = copy(stage)
+    vars(trial).update(changes)
+    check(trial)
+    configure_stage(stage, **{k: v for k, v in changes.items() if k not in voting})
+    title = f"Decide the {stage.key} questions again"
+    return start_job(project, title, f"{__name__}.voting_job", stage=stage.key, changes=voting)
+
+
+def voting_job(project: Project, report: Report, stage: str, changes: dict[str, Any]) -> None:
+    configure_stage(find_stage(project, stage), **changes)

@@ -1,0 +1,53 @@
+"""Managers keep the gold. Nobody else sees it, as it is the answer key."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from annotation.models import Project
+from annotation.workbench.access import Role, project_view
+from annotation.workbench.forms.project import GoldForm, UploadForm
+from annotation.workbench.gold import answers_given, confirm, gold_of
+from annotation.workbench.paging import page_of
+from annotation.workbench.uploads import upload_gold
+from annotation.workbench.views.common import carried_out, done, page, posted
+from crowd.models import Gold
+from crowd.pages.markup import passage_html
+from crowd.pages.rendering import answer_text
+from crowd.quality.gold import retire_gold
+
+
+@project_view(Role.MANAGER)
+def gold(request: HttpRequest, project: Project) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if carried_out(form, partial(upload_gold, project)):
+        return redirect("workbench:gold", project.name)
+    stage, state = request.GET.get("stage", ""), request.GET.get("state", "")
+    listed = page_of(request, gold_of(project, stage, state), 25)
+    states = Gold.State.values
+    return page(request, "gold", form=form, listed=listed, states=states, answer_text=answer_text)
+
+
+@project_view(Role.MANAGER)
+def question(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    one = get_object_or_404(gold_of(project), pk=pk)
+    given = answers_given(one)
+    form = GoldForm(posted(request), one, list(given))
+    if carried_out(form, partial(confirm, one)):
+        message = "Confirmed. Everyone who met it has been graded again."
+        return done(request, message, "gold_question", project.name, pk)
+    shown = one.question.present()
+    passage = passage_html(shown)
+    return page(
+        request, "gold_question", gold=one, shown=shown, passage=passage, given=given, form=form
+    )
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def retire(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    retire_gold(get_object_or_404(gold_of(project), pk=pk))
+    message = "Retired. It no longer counts for or against anyone."
+    return done(request, message, "gold_question", project.name, pk)

@@ -1,0 +1,48 @@
+"""Only managers see and move money."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from annotation.models import Project
+from annotation.workbench.access import Role, project_view
+from annotation.workbench.figures.overview import Overview
+from annotation.workbench.figures.payouts import sheet_download, sheets
+from annotation.workbench.forms.settings import MONEY_SETTINGS, SettingsForm
+from annotation.workbench.paging import page_of
+from annotation.workbench.views.common import carried_out, done, page, posted
+from crowd.campaigns import configure
+from crowd.pay.payouts import mark_paid, open_payout
+
+
+@project_view(Role.MANAGER)
+def money(request: HttpRequest, project: Project) -> HttpResponse:
+    campaign = project.campaign
+    form = SettingsForm(posted(request), campaign, MONEY_SETTINGS)
+    if carried_out(form, partial(configure, campaign)):
+        return done(request, "The budget and pay settings are saved.", "money", project.name)
+    listed = page_of(request, sheets(campaign), 10)
+    waiting = campaign.payouts.filter(paid_at=None).exists()
+    return page(request, "money", view=Overview(project), form=form, listed=listed, waiting=waiting)
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def new_sheet(request: HttpRequest, project: Project) -> HttpResponse:
+    payout = open_payout(project.campaign)
+    message = f"Sheet {payout.pk} is ready. Download it, pay it, then mark it paid."
+    return done(request, message, "money", project.name)
+
+
+@project_view(Role.MANAGER)
+def download(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    return sheet_download(get_object_or_404(project.campaign.payouts, pk=pk))
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def paid(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    mark_paid(get_object_or_404(project.campaign.payouts, pk=pk))
+    return done(request, f"Sheet {pk} is marked paid.", "money", project.name)

@@ -1,0 +1,50 @@
+"""The list of projects, and what any member may read of one."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotation.models import Article, Project
+from annotation.projects import create_project
+from annotation.workbench.access import Role, project_view, projects_of, site_view
+from annotation.workbench.alerts.attention import attention
+from annotation.workbench.charts import line_chart
+from annotation.workbench.figures.forecast import article_states
+from annotation.workbench.figures.overview import Overview
+from annotation.workbench.forms.project import ProjectForm
+from annotation.workbench.paging import page_of
+from annotation.workbench.views.common import carried_out, page, posted
+from annotation.workbench.workers import profiles, workers_of
+
+
+@site_view
+def projects(request: Any) -> HttpResponse:
+    if request.method == "POST" and not request.user.is_superuser:
+        raise PermissionDenied("Only a site administrator can create a project.")
+    form = ProjectForm(posted(request))
+    if carried_out(form, create_project):
+        return redirect("workbench:dashboard", form.cleaned_data["name"])
+    listed = page_of(request, projects_of(request.user))
+    states = {one.pk: article_states(one) for one in listed}
+    return page(request, "projects", listed=listed, states=states, form=form, State=Article.State)
+
+
+@project_view(Role.VIEWER)
+def dashboard(request: HttpRequest, project: Project) -> HttpResponse:
+    view = Overview(project)
+    chart = line_chart({one.stage.key: one.wawa_over_time for one in view.stages})
+    return page(request, "dashboard", view=view, alerts=attention(view), chart=chart)
+
+
+@project_view(Role.VIEWER)
+def agreement(request: Any, project: Project) -> HttpResponse:
+    listed = page_of(request, workers_of(project.campaign).order_by("pk"))
+    workers = profiles(list(listed))
+    return page(request, "agreement", view=Overview(project), listed=listed, workers=workers)
+
+
+@project_view(Role.VIEWER)
+def live_jobs(request: HttpRequest, project: Project) -> HttpResponse:
+    return page(request, "jobs")

@@ -1,0 +1,100 @@
+"""Managers take a project from upload to launch."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from annotation import advancing, projects
+from annotation.models import Project
+from annotation.workbench import running
+from annotation.workbench.access import Role, project_view
+from annotation.workbench.figures.forecast import article_states, current_estimate
+from annotation.workbench.figures.overview import Overview
+from annotation.workbench.forms.project import PilotForm, UploadForm
+from annotation.workbench.forms.settings import OTHER_SETTINGS, SettingsForm
+from annotation.workbench.paging import page_of
+from annotation.workbench.uploads import upload_articles
+from annotation.workbench.views.common import carried_out, done, page, posted, values_of
+from crowd.campaigns import configure
+
+
+@project_view(Role.MANAGER)
+def articles(request: HttpRequest, project: Project) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+    if carried_out(form, partial(upload_articles, project)):
+        return redirect("workbench:articles", project.name)
+    rows = project.articles.only("name", "state", "split", "project").order_by("-pk")
+    if search := request.GET.get("q", "")[:200]:
+        rows = rows.filter(name__icontains=search)
+    latest = project.jobs.filter(function__endswith=".import_articles").first()
+    return page(
+        request,
+        "articles",
+        form=form,
+        listed=page_of(request, rows),
+        states=article_states(project),
+        imported=(latest and latest.result) or {},
+    )
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def withdraw(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    advancing.withdraw(article := get_object_or_404(project.articles, pk=pk))
+    return done(request, f"{article.name} is withdrawn.", "articles", project.name)
+
+
+@project_view(Role.MANAGER)
+def launch(request: HttpRequest, project: Project) -> HttpResponse:
+    form = SettingsForm(posted(request), project.campaign, ["budget"])
+    if carried_out(form, partial(configure, project.campaign)):
+        return done(request, "The budget is saved.", "launch", project.name)
+    view = Overview(project)
+    size = min(view.articles, (project.pilot_size or 0) + 3) or 3
+    return page(
+        request,
+        "launch",
+        view=view,
+        estimate=current_estimate(project),
+        form=form,
+        pilot_form=PilotForm(initial={"size": size}),
+    )
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def pilot(request: HttpRequest, project: Project) -> HttpResponse:
+    running.open_to_workers(project, values_of(PilotForm(request.POST))["size"])
+    return redirect("workbench:launch", project.name)
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def launch_all(request: HttpRequest, project: Project) -> HttpResponse:
+    running.open_to_workers(project)
+    return done(request, "All the articles will go to the crowd.", "dashboard", project.name)
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def pause(request: HttpRequest, project: Project) -> HttpResponse:
+    projects.pause(project)
+    message = "Paused. Those at work can finish their pages, and are paid."
+    return done(request, message, "dashboard", project.name)
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def resume(request: HttpRequest, project: Project) -> HttpResponse:
+    running.resume(project)
+    return done(request, "The project is open to workers again.", "dashboard", project.name)
+
+
+@project_view(Role.MANAGER)
+def settings(request: HttpRequest, project: Project) -> HttpResponse:
+    form = SettingsForm(posted(request), project.campaign, OTHER_SETTINGS)
+    if carried_out(form, partial(configure, project.campaign)):
+        return done(request, "The settings are saved.", "settings", project.name)
+    return page(request, "settings", form=form)

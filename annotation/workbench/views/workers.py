@@ -1,0 +1,84 @@
+"""Managers look after workers."""
+
+from django.db.models import Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from annotation.links import worker_link
+from annotation.models import Project
+from annotation.projects import find_stage
+from annotation.workbench import workers as service
+from annotation.workbench.access import Role, project_view
+from annotation.workbench.forms.people import InviteForm, RemovalForm
+from annotation.workbench.paging import page_of
+from annotation.workbench.views.common import carried_out, done, page, posted, values_of
+from crowd.errors import Refusal
+from crowd.models import Hit, Worker
+from crowd.pool import revoke
+
+
+@project_view(Role.MANAGER)
+def workers(request: HttpRequest, project: Project) -> HttpResponse:
+    campaign, form = project.campaign, InviteForm(posted(request))
+    invited: list[Worker] = []
+    if carried_out(form, lambda names: invited.extend(service.invite_all(campaign, names))):
+        form = InviteForm()
+    group = request.GET.get("show", "all")
+    listed = page_of(request, service.workers_of(campaign, group, request.GET.get("q", "")), 25)
+    return page(
+        request,
+        "workers",
+        form=form,
+        links={one.name: worker_link(one) for one in invited},
+        group=group,
+        groups=service.GROUPS,
+        listed=listed,
+        workers=service.profiles(list(listed)),
+    )
+
+
+@project_view(Role.MANAGER)
+def worker(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    found = get_object_or_404(service.workers_of(project.campaign), pk=pk)
+    hits = found.hits.filter(state=Hit.State.SUBMITTED).select_related("stage").order_by("-pk")
+    return page(
+        request,
+        "worker",
+        profile=service.profiles([found])[0],
+        link=worker_link(found),
+        history=page_of(request, hits, 20),
+        comments=hits.exclude(comment="")[:10],
+        pay=dict(found.entries.values_list("kind").annotate(Sum("cents"))),
+        removal_form=RemovalForm(),
+    )
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def act(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
+    found = get_object_or_404(project.campaign.workers, pk=pk)
+    key = request.POST.get("stage")
+    stage = find_stage(project, key) if key else None
+    match request.POST.get("action"):
+        case "remove":
+            service.remove_worker(found, stage, **values_of(RemovalForm(request.POST)))
+            message = "Removed. They keep their pay, and their questions are asked again."
+        case "reinstate":
+            service.reinstate_worker(found, stage)
+            message = "Reinstated. Their answers count again."
+        case "reviewed":
+            service.review_flags(found)
+            message = "The flags are marked as reviewed."
+        case "revoke":
+            revoke(found)
+            message = "Their link no longer works."
+        case "invite":
+            service.invite_again(found)
+            message = "They have a new link."
+        case "erase":
+            service.erase(found)
+            message = "Their name and comments are erased."
+        case _:
+            raise Refusal("That is not something that can be done to a worker.")
+    return done(request, message, "worker", project.name, pk)
