@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from annotation.models import Article, Project
+from annotation.thrifty.guesses import add_guesses
 from annotation.workflows import WORKFLOWS
 from crowd.models import Campaign, Question
 from crowd.store import locked, write
 from crowd.upkeep import keep_up
-from crowd.work.asking import Wanted, ask, read_outcomes, unread_subjects
+from crowd.work.asking import Wanted, ask, make_blind, read_outcomes, unread_subjects
 from sayso.document import Document
 from sayso.formats.jsonl import to_record
 
@@ -16,6 +17,7 @@ BATCH = 12
 # More articles start only while fewer questions than this are waiting, so that articles finish
 # steadily, and a budget that runs out leaves few of them half done.
 BACKLOG = 5000
+NOT_FOR_PLANNING = ("meta", "sentences", "nodes", "draft", "beliefs")
 WITH_THE_CROWD = (Article.State.ACTIVE, Article.State.FINISHED)
 
 
@@ -53,6 +55,9 @@ def _next_to_start(project: Project) -> list[int]:
     ready = project.articles.filter(state=Article.State.READY).order_by("pk")
     if project.preannotate:
         ready = ready.exclude(drafted_by="")
+    if project.campaign.is_thrifty:
+        # What the parser is least sure of has the most to teach the next one.
+        ready = ready.order_by("-doubt", "pk")
     room = BATCH
     if project.pilot_size:
         begun = project.articles.filter(state__in=WITH_THE_CROWD).count()
@@ -64,9 +69,9 @@ def derive(project: Project, article_ids: Collection[int]) -> None:
     """Bring these articles' questions and trees in line with the answers."""
     plan_for = WORKFLOWS[project.workflow].plan
     with locked(project.campaign_id) as held:
-        articles = project.articles.filter(pk__in=article_ids).defer(
-            "meta", "sentences", "nodes", "draft"
-        )
+        articles = project.articles.filter(pk__in=article_ids).defer(*NOT_FOR_PLANNING)
+        held_out = articles.filter(stale=True).exclude(split=Article.Split.TRAIN)
+        make_blind(held, list(held_out.values_list("pk", flat=True)))
         outcomes = read_outcomes(article_ids)
         wanted, changed = {}, []
         for article in articles.order_by("pk"):
@@ -76,6 +81,7 @@ def derive(project: Project, article_ids: Collection[int]) -> None:
             if article.state in WITH_THE_CROWD:
                 plan = plan_for(project, article, outcomes[article.pk])
                 wanted[article.pk] = plan.wanted
+                add_guesses(held, article, plan.wanted.new.values())
                 nodes = plan.nodes() if plan.finished else []
                 article.state = Article.State.FINISHED if plan.finished else Article.State.ACTIVE
             if article.state == Article.State.FINISHED or before != (article.state, False):

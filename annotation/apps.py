@@ -5,7 +5,11 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
     duties = {
         "quick": ["annotation.advancing.advance"],
-        "slow": ["annotation.background.analyse_some"],
+        "slow": [
+            "annotation.background.analyse_some",
+            "annotation.drafts.draft_some",
+            "annotation.thrifty.retraining.retrain",
+        ],
     }
 
     def ready(self) -> None:

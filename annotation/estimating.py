@@ -2,12 +2,16 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from annotation.models import Article, Project
+from annotation.workflows import WORKFLOWS
 from crowd.models import Campaign, Stage, Worker
 from crowd.pay.terms import Terms
+from crowd.work.voting import MOST_THRIFTY_VOTES
+from parser import is_available
 
 # Shares measured on the Wikinews training articles with the simulated crowd.
 ASKED_WORDS_THAT_ARE_EVENTS = 0.5
@@ -17,6 +21,9 @@ CONCEIVER_QUESTIONS_PER_EVENT = 0.12
 TIES = 0.07
 GOLD_ACCURACY = 0.91
 SECONDS_A_QUESTION = 9
+# Under `thrifty`, until the project has a forecast of its own.
+THRIFTY_VOTES_WITH_PARSER, THRIFTY_VOTES_ALONE = 0.8, 1.8
+THRIFTY_SHARE_OF_GOLD = 0.45
 
 
 @dataclass(slots=True)
@@ -66,13 +73,61 @@ def expected_questions(project: Project) -> dict[str, float]:
     }
 
 
-def estimate(project: Project, workers: int = 12, fee_percent: Decimal = Decimal(0)) -> Estimate:
-    campaign, questions = project.campaign, expected_questions(project)
-    payee = Worker(fee_percent=fee_percent)
+def estimate(
+    project: Project, workers: int = 12, fee_percent: Decimal = Decimal(0), recipe: str = ""
+) -> Estimate:
+    """Under the given recipe, or else the project's own."""
+    return estimates(project, workers, fee_percent)[recipe or project.campaign.recipe]
+
+
+def estimates(
+    project: Project, workers: int = 12, fee_percent: Decimal = Decimal(0)
+) -> dict[str, Estimate]:
+    """By recipe."""
+    campaign, payee = project.campaign, Worker(fee_percent=fee_percent)
+    questions = WORKFLOWS[project.workflow].expected_questions(project)
     stages = {stage: Terms.for_work(campaign, stage, payee) for stage in campaign.stages.all()}
-    lines = [_work(campaign, stage, terms, questions[stage.key]) for stage, terms in stages.items()]
     screened = [replace(terms, tiers=[]) for stage, terms in stages.items() if stage.threshold]
-    return Estimate([*lines, _qualification(campaign, screened, workers)])
+    qualification = _qualification(campaign, screened, workers)
+    paper = [_work(campaign, stage, terms, questions[stage.key]) for stage, terms in stages.items()]
+    found = {"paper": Estimate([*paper, qualification])}
+    if project.workflow == "modal":
+        thrifty = [
+            _thrifty(project, stage, line) for stage, line in zip(stages, paper, strict=True)
+        ]
+        found["thrifty"] = Estimate([*thrifty, qualification])
+    return found
+
+
+def paper_cost(campaign: Campaign, questions: Mapping[str, float]) -> int:
+    """What the `paper` recipe pays for so many questions, by stage, before fees."""
+    return sum(
+        _work(
+            campaign, stage, Terms.for_work(campaign, stage, Worker()), questions[stage.key]
+        ).expected
+        for stage in campaign.stages.all()
+    )
+
+
+def _thrifty(project: Project, stage: Stage, paper: Line) -> Line:
+    campaign = project.campaign
+    with_parser = is_available() and (project.preannotate or not campaign.is_thrifty)
+    usual = THRIFTY_VOTES_WITH_PARSER if with_parser else THRIFTY_VOTES_ALONE
+    held_out = (project.dev_percent + project.test_percent) / 100
+    votes = held_out + (1 - held_out) * campaign.forecast.get("votes", usual) / _paper_votes(stage)
+    gold = campaign.gold_per_page / campaign.page_size
+    share = votes * (1 - gold * (1 - THRIFTY_SHARE_OF_GOLD))
+    most = math.ceil(paper.most * max(1, MOST_THRIFTY_VOTES / stage.max_votes))
+    return replace(
+        paper,
+        answers=round(paper.answers * share),
+        expected=round(paper.expected * share),
+        most=most,
+    )
+
+
+def _paper_votes(stage: Stage) -> float:
+    return min(stage.votes + TIES, stage.max_votes)
 
 
 def _cents_an_answer(terms: Terms, gold: int) -> float:
@@ -91,8 +146,7 @@ def _cents_an_answer(terms: Terms, gold: int) -> float:
 
 def _work(campaign: Campaign, stage: Stage, terms: Terms, questions: float) -> Line:
     real = campaign.page_size - campaign.gold_per_page
-    votes = min(stage.votes + TIES, stage.max_votes)
-    answers = questions * votes * campaign.page_size / real
+    answers = questions * _paper_votes(stage) * campaign.page_size / real
     expected = answers * _cents_an_answer(terms, campaign.gold_per_page)
     most = math.ceil(questions * stage.max_votes / real) * terms.worst_cost(campaign.page_size)
     return Line(stage.key, round(questions), round(answers), round(expected), most)

@@ -6,19 +6,23 @@ batches that any process can pick up.
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from django.db import transaction
 
-from annotation.layout import pack
+from annotation.exporting import document_of
 from annotation.models import Article, Band, Project
 from annotation.splits import split_of
+from annotation.workflows import WORKFLOWS, Analysed
 from crowd.store import batches, write
-from preprocess.candidates import Candidates
-from preprocess.pipeline import find_candidates
+from preprocess.conllu import read_conllu
 from sayso.document import Document
 from sayso.errors import InputError
+from sayso.formats.articles import read_articles
+from sayso.formats.jsonl import to_record
+from sayso.formats.text import FilePath
 
 BATCH = 40
 
@@ -31,6 +35,16 @@ class Imported:
     """Articles that were left out, each with the one that has the very same text."""
     near_duplicates: list[tuple[str, str]] = field(default_factory=list)
     """Articles that were added, each with the one that it most resembles."""
+
+
+def read_for(
+    project: Project,
+    paths: Iterable[FilePath],
+    on_skip: Callable[[Path], object] = lambda path: None,
+) -> Iterator[Document]:
+    """The articles in files and folders, in any format that this kind of project takes."""
+    readers = {".conllu": read_conllu, **WORKFLOWS[project.workflow].readers}
+    return read_articles(paths, readers, on_skip)
 
 
 @transaction.atomic
@@ -76,14 +90,17 @@ def _article(project: Project, document: Document, digest: str) -> Article:
         meta=document.meta,
         sentences=document.sentences,
     )
+    workflow = WORKFLOWS[project.workflow]
     if "syntax" in document.extra:
-        [(_, found)] = find_candidates([document])
-        _make_ready(article, found)
+        _make_ready(article, next(workflow.candidates([document])))
+    elif not workflow.builds_trees:
+        # Events that the file marks wait here for the analysis.
+        article.candidates = {"given": to_record(document)["nodes"]}
     return article
 
 
-def _make_ready(article: Article, found: Candidates) -> None:
-    article.sentences, article.candidates = found.sentences, pack(found)
+def _make_ready(article: Article, analysed: Analysed) -> None:
+    article.sentences, article.candidates = analysed
     article.state = Article.State.READY
 
 
@@ -125,20 +142,19 @@ def analyse_new(
     new = project.articles.filter(state=Article.State.NEW).order_by("pk")
     ids = list(new.values_list("pk", flat=True)[:most])
     for batch in batches(ids, BATCH):
-        analyse(batch)
+        analyse(project, batch)
         on_batch(len(batch))
     return len(ids)
 
 
-def analyse(article_ids: list[int]) -> None:
+def analyse(project: Project, article_ids: list[int]) -> None:
     new = Article.objects.filter(pk__in=article_ids, state=Article.State.NEW).order_by("pk")
     articles = list(new)
-    documents = (
-        Document(one.name, one.text, sentences=[[*map(tuple, row)] for row in one.sentences])
-        for one in articles
-    )
-    for article, (_, found) in zip(articles, find_candidates(documents), strict=True):
-        _make_ready(article, found)
+    documents = (document_of(one, one.candidates.get("given", [])) for one in articles)
+    for article, analysed in zip(
+        articles, WORKFLOWS[project.workflow].candidates(documents), strict=True
+    ):
+        _make_ready(article, analysed)
     with transaction.atomic():
         # Another process may have got there first.
         still_new = set(new.select_for_update().values_list("pk", flat=True))

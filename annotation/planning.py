@@ -8,7 +8,7 @@ from annotation.layout import Layout
 from annotation.models import Article
 from crowd.kinds import Content, Option, Presentation, span_label
 from crowd.models import Question
-from crowd.work.asking import Ask, Outcomes, Wanted
+from crowd.work.asking import Ask, Outcome, Outcomes, Wanted
 from sayso.document import Node, Span
 
 
@@ -97,12 +97,13 @@ class Asker:
         if outcome is None or not outcome.decision:
             self.waiting = True
             return None
-        by = "expert" if outcome.state == Question.State.EXPERT else "crowd"
         provisional = outcome.state == Question.State.PROVISIONAL
-        return Choice(
-            outcome.decision,
-            by if outcome.tally or not provisional else "rule",
-            provisional,
-            key,
-            outcome.tally,
-        )
+        return Choice(outcome.decision, _decider(outcome), provisional, key, outcome.tally)
+
+
+def _decider(outcome: Outcome) -> str:
+    if outcome.state == Question.State.EXPERT:
+        return "expert"
+    if outcome.decision in outcome.tally:
+        return "crowd"
+    return "rule" if outcome.state == Question.State.PROVISIONAL else "model"

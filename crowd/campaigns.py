@@ -52,8 +52,18 @@ def configure(campaign: Campaign, **changes: Any) -> None:
     with locked(campaign.pk) as held:
         if changes.get("currency", held.currency) != held.currency and held.spent + held.reserved:
             raise Refusal(f"Work has been offered in {held.currency}, so the currency must stay.")
+        steering = any(changes.get(name, now) != now for name, now in _steering(held))
         _change(held, changes)
+        for stage in held.stages.all() if steering else ():
+            settle_all(held, stage, stage.questions.filter(subject__isnull=False))
+        if steering:
+            # The next review works out what the new target takes.
+            Campaign.objects.filter(pk=held.pk).update(reviewed_pages=0)
     campaign.refresh_from_db()
+
+
+def _steering(campaign: Campaign) -> list[tuple[str, Any]]:
+    return [("recipe", campaign.recipe), ("target_accuracy", campaign.target_accuracy)]
 
 
 def configure_stage(stage: Stage, **changes: Any) -> None:

@@ -35,6 +35,11 @@ class Presentation:
     mark_prompt: str = ""
     """If set, workers may mark further words like those in `marked`."""
 
+    @property
+    def labels(self) -> list[str]:
+        """The options that could be the decision."""
+        return [str(option.label) for option in self.options if option.label not in (UNSURE, PICK)]
+
 
 class QuestionKind(Protocol):
     def present(self, content: Content) -> Presentation: ...
@@ -58,3 +63,8 @@ def label_span(label: str) -> Span | None:
 
 def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
+
+
+def group_of(label: str) -> str:
+    """What answers have in common across questions: their label, or being words in the text."""
+    return "text" if label_span(label) else label

@@ -45,6 +45,10 @@ def review(campaign: Campaign) -> None:
         doubt_gold(stage)
         grow_gold(stage)
     flag_shared_mistakes(campaign)
+    if campaign.is_thrifty:
+        from crowd.thrifty.calibrating import calibrate
+
+        calibrate(campaign)
     Campaign.objects.filter(pk=campaign.pk).update(
         reviewed_pages=campaign.pages, reviewed_at=timezone.now()
     )

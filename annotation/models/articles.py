@@ -28,6 +28,8 @@ class Article(models.Model):
     provisional_nodes = models.PositiveIntegerField(default=0)
     # Who made `draft`: a parser's name, or "rules". Empty while one is wanted.
     drafted_by = models.CharField(max_length=500, blank=True)
+    # How unsure the parser is of it, from 0 to 1.
+    doubt = models.FloatField(default=0)
     digest = models.CharField(max_length=64)
 
     meta = models.JSONField(default=dict)
@@ -38,6 +40,8 @@ class Article(models.Model):
     # The finished tree's nodes, as the corpus format has them. They follow from the answers.
     nodes = models.JSONField(default=list)
     draft = models.JSONField(default=list)
+    # The parser's probabilities, as `annotation.thrifty.guesses` reads them.
+    beliefs = models.JSONField(default=dict)
     # What experts have changed, which outranks whatever follows from the answers.
     edits = models.JSONField(default=dict)
 

@@ -18,6 +18,10 @@ class Project(models.Model):
     # folder. With none named it is the bundled parser or, without the `parser` extra, the rules.
     preannotate = models.BooleanField(default=False)
     parser = models.CharField(max_length=500, blank=True)
+    # How many training articles were finished when the parser was last retrained.
+    retrained_on = models.PositiveIntegerField(default=0)
+    # By duty, why background work last failed. An entry goes when the duty next succeeds.
+    troubles = models.JSONField(default=dict, blank=True)
     # No person answered: exports say so.
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

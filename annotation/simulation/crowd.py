@@ -9,8 +9,9 @@ from annotation.advancing import advance
 from annotation.models import Article, Project
 from annotation.simulation.people import Clicker, Examiner, Perfect, Person
 from annotation.stages.truth import Truth
-from crowd.models import Hit, Standing, Worker
+from crowd.models import Hit, Question, Standing, Worker
 from crowd.pool import give_consent, invite
+from crowd.quality.standing import is_right
 from crowd.work.dispatch import next_page
 from crowd.work.submission import questions_on, submit
 from sayso.document import Document
@@ -79,6 +80,14 @@ class SimulatedCrowd:
 
     def finished_articles(self) -> int:
         return self.project.articles.filter(state=Article.State.FINISHED).count()
+
+    def accuracy(self) -> float:
+        """The percent of the questions that apply whose decision is right."""
+        questions = Question.objects.filter(
+            stage__campaign=self.project.campaign, applies=True, subject__isnull=False
+        ).select_related("stage")
+        right = [is_right(q.decision, self.examiner.task(q, q.stage.key).right) for q in questions]
+        return 100 * sum(right) / max(1, len(right))
 
     def lost(self, honest: bool) -> tuple[int, int]:
         """How many honest workers, or clickers, were shut out of any stage, and of how many."""

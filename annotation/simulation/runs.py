@@ -9,12 +9,14 @@ from django.db import connections
 from django.db.utils import ConnectionHandler
 from rich.progress import Progress
 
+from annotation.drafts import draft_all
 from annotation.estimating import estimate
 from annotation.exporting import article_counts, finished_documents
 from annotation.importing import analyse_new, store_articles
 from annotation.models import Project
 from annotation.projects import create_project, launch
 from annotation.simulation.crowd import CrowdSpec, SimulatedCrowd
+from annotation.thrifty.reports import audit_figures
 from crowd.campaigns import configure
 from crowd.models import Answer
 from crowd.reports import agreement
@@ -32,7 +34,7 @@ def scratch_database() -> Iterator[None]:
     settings = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
     connections["default"] = ConnectionHandler(settings)["default"]
     try:
-        call_command("migrate", "annotation", verbosity=0, skip_checks=True)
+        call_command("migrate", verbosity=0, skip_checks=True)
         yield
     finally:
         connections["default"] = real
@@ -44,7 +46,9 @@ def simulated_project(
     """A project that holds the truth's raw texts, and nothing else of it."""
     if not any(document.nodes for document in truth) or not all(one.has_words for one in truth):
         raise InputError("a simulation needs documents with both their text and their trees")
-    project = create_project(name, simulated=True, dev_percent=0, test_percent=0, **fields)
+    project = create_project(
+        name, simulated=True, **{"dev_percent": 0, "test_percent": 0, **fields}
+    )
     configure(project.campaign, seed=str(seed), budget=NO_LIMIT, qualification_cap=NO_LIMIT)
     added = store_articles(
         project, (Document(one.id, one.text, meta=one.meta) for one in truth)
@@ -63,6 +67,7 @@ def simulate(
     project: Project, truth: Sequence[Document], spec: CrowdSpec, progress: Progress
 ) -> dict[str, Any]:
     """Launch the project, let the crowd finish it, and give the figures. Cost is in dollars."""
+    draft_all(project, progress)
     expected = estimate(project, workers=spec.size).expected
     launch(project)
     crowd = SimulatedCrowd(project, truth, spec)
@@ -82,6 +87,12 @@ def simulate(
         "cost": campaign.spent / 100,
         "estimated_cost": expected / 100,
         **score(truth, finished_documents(project)).as_dict(),
+        "accuracy": round(crowd.accuracy(), 2),
+        **(
+            {"forecast": campaign.forecast, "audit": audit_figures(project)}
+            if campaign.is_thrifty
+            else {}
+        ),
         "wawa": {stage: value and round(value, 1) for stage, value in wawa.items()},
         "honest_workers": honest,
         "honest_workers_lost": honest_lost,

@@ -30,6 +30,10 @@ class Campaign(models.Model):
         RUNNING = "running"
         PAUSED = "paused"
 
+    class Recipe(models.TextChoices):
+        PAPER = "paper"
+        THRIFTY = "thrifty"
+
     class Currency(models.TextChoices):
         USD = "USD"
         GBP = "GBP"
@@ -38,6 +42,12 @@ class Campaign(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     consent = models.ForeignKey(Wording, models.PROTECT, related_name="+")
     seed = models.CharField(max_length=64, default=new_secret)
+
+    recipe = models.CharField(max_length=10, choices=Recipe, default=Recipe.PAPER)
+    # The percent of questions that `thrifty` should get right. With none, about as many as `paper`.
+    target_accuracy = models.FloatField(null=True, blank=True, validators=between(50, 100))
+    # `crowd.thrifty.dial.Forecast`, once there are votes to base one on.
+    forecast = models.JSONField(default=dict, blank=True)
 
     currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
     budget = models.PositiveIntegerField(default=0, validators=between(0, 10**9))
@@ -85,6 +95,10 @@ class Campaign(models.Model):
         ]
 
     @property
+    def is_thrifty(self) -> bool:
+        return self.recipe == self.Recipe.THRIFTY
+
+    @property
     def available(self) -> int:
         """What new work may cost."""
         return self.budget - self.spent - self.reserved - self.owed
@@ -111,6 +125,8 @@ class Stage(models.Model):
     votes = models.PositiveSmallIntegerField(default=3, validators=between(1, 15))
     max_votes = models.PositiveSmallIntegerField(default=5, validators=between(1, 15))
     method = models.CharField(max_length=20, choices=Method, default=Method.MAJORITY)
+    # By kind, `crowd.thrifty.beliefs.Calibration` less its workers, whose standings hold their part.
+    calibration = models.JSONField(default=dict, blank=True)
 
     class Meta:
         ordering = ["position"]

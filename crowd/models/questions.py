@@ -15,8 +15,16 @@ class Question(models.Model):
     class Lane(models.IntegerChoices):
         """Questions that are asked again go first, so that documents finish."""
 
-        AGAIN = 0
-        FRESH = 1
+        HARD = 0
+        AGAIN = 1
+        FRESH = 2
+
+    class Scrutiny(models.TextChoices):
+        """What the `thrifty` recipe may not save on."""
+
+        USUAL = "usual"
+        AUDIT = "audit", "Full votes, to check the model"
+        BLIND = "blind", "Full votes, and no model"
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="questions", db_index=False)
     # The asking app's id for what the question is about. Gold from a file has none.
@@ -24,6 +32,11 @@ class Question(models.Model):
     kind = models.CharField(max_length=30)
     key = models.CharField(max_length=200)
     content = models.JSONField()
+    # The options that could be the decision.
+    labels = models.JSONField()
+    # A model's probability for each label. Workers are never shown it.
+    guess = models.JSONField(null=True)
+    scrutiny = models.CharField(max_length=5, choices=Scrutiny, default=Scrutiny.USUAL)
     # The best guess where the votes say nothing.
     fallback = models.CharField(max_length=50)
     # An earlier question whose workers may not answer this one.

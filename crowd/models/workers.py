@@ -56,6 +56,9 @@ class Standing(models.Model):
     cursors = models.JSONField(default=dict)
     # By kind, the gold questions that come next.
     deck = models.JSONField(default=dict)
+    # By kind, this worker's part of the stage's calibration.
+    calibration = models.JSONField(default=dict)
+    among_best = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_standing", fields=["worker", "stage"])]

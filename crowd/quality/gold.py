@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from crowd.kinds import label_span
+from crowd.kinds import group_of
 from crowd.models import Campaign, Gold, Question
 from crowd.quality.regrading import regrade
 from crowd.store import locked
@@ -18,10 +18,6 @@ class KnownAnswer:
     ask: Ask
     label: str
     explanation: str = ""
-
-
-def group_of(label: str) -> str:
-    return "text" if label_span(label) else label
 
 
 def gold_for(question: Question, label: str, origin: str, explanation: str = "") -> Gold:
@@ -48,14 +44,8 @@ def add_gold(campaign: Campaign, known: Iterable[KnownAnswer], origin: str) -> i
         for key in present.values_list("key", flat=True):
             by_key.pop(key, None)
         questions = Question.objects.bulk_create(
-            Question(
-                stage=stages[one.ask.stage],
-                kind=one.ask.kind,
-                key=key,
-                content=one.ask.content,
-                fallback=one.label,
-                state=Question.State.EXPERT,
-                decision=one.label,
+            one.ask.question(
+                stages[one.ask.stage], key=key, state=Question.State.EXPERT, decision=one.label
             )
             for key, one in by_key.items()
         )

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from django.db.models import Count, Max
 from django.db.models.functions import Length
 
+from crowd.kinds import group_of
 from crowd.models import Answer, Gold, Question, Stage, Standing
-from crowd.quality.gold import gold_for, group_of
+from crowd.quality.gold import gold_for
 from crowd.quality.regrading import regrade
 from crowd.quality.standing import is_right
 from crowd.store import batches, locked

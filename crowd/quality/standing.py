@@ -20,6 +20,9 @@ def is_right(label: str, gold_label: str) -> bool:
 
 def pay_accuracy(campaign: Campaign, page: str, standing: Standing) -> float | None:
     """A page's own gold sets its pay, unless there was too little of it to be fair."""
+    if page and campaign.is_thrifty:
+        # A page's worth of their latest gold gives the same odds of each tier as a full page would.
+        page = standing.record[-max(len(page), campaign.gold_per_page) :]
     if page and len(page) >= campaign.gold_per_page:
         return 100 * page.count("1") / len(page)
     return standing.accuracy

@@ -1,15 +1,16 @@
 """How an app asks its questions and reads their outcomes."""
 
 import random
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from crowd.kinds import Content
-from crowd.models import Campaign, Question
+from crowd.kinds import KINDS, Content
+from crowd.models import Campaign, Question, Stage
 from crowd.store import batches
-from crowd.work.decisions import settle
+from crowd.work.decisions import make_room, settle_each
+
+AUDIT_SHARE = 0.02
 
 
 @dataclass(slots=True)
@@ -21,6 +22,14 @@ class Ask:
     content: Content
     fallback: str
     twin: int | None = None
+    guess: dict[str, float] | None = None
+    blind: bool = False
+    """It must get full votes, with no help from a model."""
+
+    def question(self, stage: Stage, **fields: Any) -> Question:
+        labels = KINDS[self.kind].present(self.content).labels
+        fields = {"key": self.key, "fallback": self.fallback, "twin_id": self.twin, **fields}
+        return Question(stage=stage, kind=self.kind, content=self.content, labels=labels, **fields)
 
 
 class Outcome(NamedTuple):
@@ -59,7 +68,6 @@ def read_outcomes(subjects: Collection[int]) -> dict[int, Outcomes]:
 
 def ask(held: Campaign, outcomes: Mapping[int, Outcomes], wanted: Mapping[int, Wanted]) -> None:
     """Make `wanted` the questions that apply, given the `outcomes` read under the same lock."""
-    stages = {stage.key: stage for stage in held.stages.all()}
     Question.objects.filter(subject__in=list(wanted), unread=True).update(unread=False)
 
     changed = [
@@ -69,32 +77,42 @@ def ask(held: Campaign, outcomes: Mapping[int, Outcomes], wanted: Mapping[int, W
         if outcome.applies != (key in questions.kept)
     ]
     for ids in batches(sorted(changed)):
-        by_stage = defaultdict(list)
-        for question in Question.objects.filter(pk__in=ids).order_by("pk"):
+        turned = list(Question.objects.filter(pk__in=ids).order_by("pk"))
+        for question in turned:
             question.applies = not question.applies
-            by_stage[question.stage_id].append(question)
-        for stage in stages.values():
-            if stage.pk in by_stage:
-                settle(held, stage, by_stage[stage.pk])
+        settle_each(held, turned)
+    _add(held, [(subject, one) for subject, asked in wanted.items() for one in asked.new.values()])
 
-    new = [
-        Question(
-            stage=stages[one.stage],
-            subject=subject,
-            kind=one.kind,
-            key=one.key,
-            content=one.content,
-            fallback=one.fallback,
-            twin_id=one.twin,
-            free=stages[one.stage].votes,
-            lane=Question.Lane.AGAIN if one.twin else Question.Lane.FRESH,
-        )
-        for subject, questions in wanted.items()
-        for one in questions.new.values()
-    ]
+
+def _add(held: Campaign, asks: list[tuple[int, Ask]]) -> None:
+    stages = {stage.key: stage for stage in held.stages.all()} if asks else {}
+    chance = random.Random(f"{held.seed}:{held.last_turn}")
     # A page that ran through one passage would show up its gold as the odd ones out.
-    random.Random(f"{held.seed}:{held.last_turn}").shuffle(new)
-    for question in new:
-        held.last_turn += 1
-        question.turn = held.last_turn
+    chance.shuffle(asks)
+    new = []
+    for subject, one in asks:
+        question = one.question(stages[one.stage], subject=subject)
+        if one.blind:
+            question.scrutiny = Question.Scrutiny.BLIND
+        elif one.guess:
+            question.guess = one.guess
+            if random.Random(f"{held.seed}:{subject}:{one.key}").random() < AUDIT_SHARE:
+                question.scrutiny = Question.Scrutiny.AUDIT
+        if not held.is_thrifty:
+            make_room(held, question, question.stage.votes)
+        new.append(question)
     Question.objects.bulk_create(new, batch_size=500)
+    if held.is_thrifty:
+        settle_each(held, new)
+
+
+def make_blind(held: Campaign, subjects: Collection[int]) -> None:
+    """From now on these subjects' questions, old ones too, need full votes."""
+    sighted = Question.objects.filter(subject__in=subjects).exclude(
+        scrutiny=Question.Scrutiny.BLIND
+    )
+    questions = list(sighted)
+    sighted.update(scrutiny=Question.Scrutiny.BLIND, guess=None)
+    for question in questions:
+        question.scrutiny = Question.Scrutiny.BLIND
+    settle_each(held, questions)

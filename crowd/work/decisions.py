@@ -1,15 +1,15 @@
 """Deriving each question's state from its answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import QuerySet
 
 from crowd.errors import Refusal
-from crowd.kinds import PICK, UNSURE, label_span
+from crowd.kinds import PICK, label_span
 from crowd.models import Answer, Campaign, Question, Stage, Standing
 from crowd.store import batches, locked, write
-from crowd.work.voting import best_guess, judge
+from crowd.work.voting import Verdict, best_guess, judge
 
 OUTCOME = ("state", "decision", "tally", "marks", "unread")
 QUEUEING = ("applies", "out_of_workers", "free", "leased", "lane", "turn")
@@ -29,14 +29,31 @@ def settle(held: Campaign, stage: Stage, questions: Sequence[Question]) -> None:
     for pk, worker, label, marked in votes.values_list("question", "worker", "label", "marks"):
         labels[pk][worker] = label
         marks[pk].update(map(tuple, marked or ()))
+    verdicts = {}
+    if held.is_thrifty:
+        # numpy stays out of the web processes until it is needed.
+        from crowd.thrifty.recipe import judge_all
+
+        verdicts = judge_all(held, stage, questions, labels)
     for question in questions:
         before = _news(question)
         question.tally = dict(Counter(labels[question.pk].values()))
         question.marks = sorted(map(list, marks[question.pk]))
-        wanted = _decide(stage, question, labels[question.pk])
-        _make_room(held, question, wanted if question.applies else 0)
+        verdict = verdicts.get(question.pk) or judge(question.tally, stage.votes, stage.max_votes)
+        wanted = _decide(stage, question, verdict, labels[question.pk])
+        make_room(held, question, wanted if question.applies else 0)
         question.unread |= _news(question) != before
     write(questions, *OUTCOME, *QUEUEING)
+
+
+def settle_each(held: Campaign, questions: Iterable[Question]) -> None:
+    """`settle`, for any number of questions from any of the stages."""
+    by_stage = defaultdict(list)
+    for question in questions:
+        by_stage[question.stage_id].append(question)
+    for stage in held.stages.all() if by_stage else ():
+        for batch in batches(by_stage[stage.pk]):
+            settle(held, stage, batch)
 
 
 def settle_all(held: Campaign, stage: Stage, questions: QuerySet[Question]) -> None:
@@ -50,11 +67,10 @@ def _news(question: Question) -> tuple[object, ...]:
     return question.state, question.decision, question.marks, tally
 
 
-def _decide(stage: Stage, question: Question, labels: dict[int, str]) -> int:
+def _decide(stage: Stage, question: Question, verdict: Verdict, labels: dict[int, str]) -> int:
     """Set the state and the decision, and return how many more votes are wanted."""
     if question.state == Question.State.EXPERT:
         return 0
-    verdict = judge(question.tally, stage.votes, stage.max_votes)
     if verdict.wanted and not question.out_of_workers:
         question.state, question.decision = Question.State.OPEN, ""
         return verdict.wanted
@@ -64,27 +80,31 @@ def _decide(stage: Stage, question: Question, labels: dict[int, str]) -> int:
         voters = Standing.objects.filter(stage=stage, worker__in=list(labels))
         accuracy = {standing.worker_id: standing.accuracy or 0 for standing in voters}
         question.state = Question.State.PROVISIONAL
-        question.decision = best_guess(labels, accuracy, question.fallback)
+        question.decision = verdict.guess or best_guess(labels, accuracy, question.fallback)
     return 0
 
 
-def _make_room(held: Campaign, question: Question, wanted: int) -> None:
+def make_room(held: Campaign, question: Question, wanted: int) -> None:
     free = max(0, wanted - question.leased)
     if free > question.free:
         # A new turn puts it ahead of every worker's cursor again.
         held.last_turn += 1
-        question.lane, question.turn = Question.Lane.AGAIN, held.last_turn
+        question.lane, question.turn = _lane(held, question), held.last_turn
     question.free = free
 
 
+def _lane(held: Campaign, question: Question) -> int:
+    if not question.turn and not question.twin_id:
+        return Question.Lane.FRESH
+    split = held.is_thrifty and len(question.tally) > 1
+    return Question.Lane.HARD if split else Question.Lane.AGAIN
+
+
 def check_label(question: Question, label: str) -> None:
-    offered = [option.label for option in question.present().options]
-    choices = [choice for choice in offered if choice not in (UNSURE, PICK)]
-    span = label_span(label)
-    if label not in choices and not (PICK in offered and span and span[0] < span[1]):
-        raise Refusal(
-            f"{label!r} does not answer this question. Choose from: {', '.join(choices)}."
-        )
+    span, picks = label_span(label), any(one.label == PICK for one in question.present().options)
+    if label not in question.labels and not (picks and span and span[0] < span[1]):
+        choices = ", ".join(question.labels)
+        raise Refusal(f"{label!r} does not answer this question. Choose from: {choices}.")
 
 
 def settle_as_expert(question: Question, label: str | None) -> None:

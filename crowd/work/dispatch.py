@@ -12,6 +12,7 @@ from django.utils import timezone
 from crowd.models import Campaign, Hit, Question, Stage, Standing, Worker
 from crowd.pay.terms import Terms
 from crowd.quality import dealing
+from crowd.quality.survival import is_proven
 from crowd.store import locked, write
 from crowd.work.queue import Waiting, look_ahead, move_past
 
@@ -90,8 +91,7 @@ def _work_page(
     waiting: Sequence[Waiting],
     chance: random.Random,
 ) -> Hit | NoPage:
-    share = held.gold_per_page / (held.page_size - held.gold_per_page)
-    gold_count = max(round(len(waiting) * share), min(1, held.gold_per_page))
+    gold_count = _gold_count(held, standing, len(waiting), chance)
     terms = Terms.for_work(held, standing.stage, worker)
     if terms.worst_cost(len(waiting) + gold_count) > held.available:
         return NoPage.NO_BUDGET
@@ -105,6 +105,13 @@ def _work_page(
     move_past(standing, waiting)
     real_ids = [question.pk for question in real]
     return _lease(held, worker, standing, Hit.Purpose.WORK, terms, real_ids, gold, chance)
+
+
+def _gold_count(held: Campaign, standing: Standing, real: int, chance: random.Random) -> int:
+    full, least = held.page_size - held.gold_per_page, min(1, held.gold_per_page)
+    if held.is_thrifty and is_proven(standing.record, standing.stage.threshold):
+        return int(least * real / full + chance.random())
+    return max(round(held.gold_per_page * real / full), least)
 
 
 def _qualifying_page(

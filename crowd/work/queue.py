@@ -48,6 +48,10 @@ def look_ahead(
     for standing, lane in lanes:
         turns = (one.turn - 1 for one in waiting[standing.stage_id] if one.lane == lane)
         standing.cursors[str(lane)] = next(turns, held.last_turn)
+    for standing in standings:
+        # The best workers get the hard questions first, and the others only as a last resort.
+        if not standing.among_best:
+            waiting[standing.stage_id].sort(key=lambda one: one.lane == Question.Lane.HARD)
     return {stage_id: found[:size] for stage_id, found in waiting.items()}
 
 

@@ -1,6 +1,6 @@
 """Deciding a stage's questions by a method that weighs workers, on the answers already there."""
 
-from crowd.kinds import PICK, UNSURE
+from crowd.kinds import UNSURE
 from crowd.models import Answer, Gold, Question, Stage
 from crowd.store import batches, locked, write
 from crowd.work.decisions import counted_answers
@@ -10,7 +10,7 @@ BY_VOTES = (Question.State.DECIDED, Question.State.PROVISIONAL)
 
 def reaggregate(stage: Stage) -> None:
     """A majority decides each question as its votes come in; this revises those decisions."""
-    if stage.method == Stage.Method.MAJORITY:
+    if stage.method == Stage.Method.MAJORITY or stage.campaign.is_thrifty:
         return
     for kind in stage.questions.values_list("kind", flat=True).distinct():
         _reaggregate_kind(stage, kind)
@@ -30,10 +30,7 @@ def _reaggregate_kind(stage: Stage, kind: str) -> None:
     columns = ("question", "worker", "label")
     votes = [*real.values_list(*columns)]
     votes += [(-pk, worker, label) for pk, worker, label in graded.values_list(*columns)]
-    offered = {
-        question.pk: [o.label for o in question.present().options if o.label not in (PICK, UNSURE)]
-        for question in questions.iterator()
-    }
+    offered = dict(questions.values_list("pk", "labels"))
     options = {pk: offered[abs(pk)] for pk, _, _ in votes}
     beliefs = aggregate(
         votes, stage.method, {pk: known[pk] for pk in known.keys() & options}, options

@@ -9,6 +9,7 @@ from django.utils import timezone
 from crowd.models import Answer, Campaign, Question, Stage, Standing
 from crowd.store import batches, locked
 from crowd.work.decisions import settle
+from crowd.work.voting import MOST_THRIFTY_VOTES
 
 
 def close_starved(campaign: Campaign) -> bool:
@@ -34,14 +35,14 @@ def _starved(campaign: Campaign, stage: Stage) -> QuerySet[Question]:
     shut_out = stage.standings.filter(state__in=Standing.SHUT_OUT).values("worker")
     present = workers.filter(seen_at__gte=lately)
     # A question and its twin can use up this many workers, and no more.
-    enough = 2 * stage.max_votes + 1
+    enough = 2 * max(stage.max_votes, MOST_THRIFTY_VOTES) + 1
     eligible = list(present.exclude(pk__in=shut_out).values_list("pk", flat=True)[:enough])
     # A pool that is too small is still being invited, and one that has gone quiet may come back.
     if len(eligible) == enough or workers.count() < stage.votes or not present.exists():
         return Question.objects.none()
     waiting = Question.objects.filter(stage=stage, free__gt=0, leased=0)
     if len(eligible) >= stage.votes:
-        waiting = waiting.filter(lane=Question.Lane.AGAIN)
+        waiting = waiting.filter(lane__lt=Question.Lane.FRESH)
     theirs = Answer.objects.filter(
         Q(question=OuterRef("pk")) | Q(question=OuterRef("twin")), worker__in=eligible
     )

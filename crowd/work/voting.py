@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from crowd.kinds import UNSURE
+
+MOST_THRIFTY_VOTES = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +16,8 @@ class Verdict:
     """How many more votes to buy."""
     label: str | None
     """What the votes decide, if they do."""
+    guess: str | None = None
+    """The likeliest label, from a recipe that has its own view of that."""
 
 
 def judge(tally: Mapping[str, int], votes: int, max_votes: int) -> Verdict:
@@ -25,7 +30,7 @@ def judge(tally: Mapping[str, int], votes: int, max_votes: int) -> Verdict:
     return Verdict(int(label is None and cast < max_votes), label)
 
 
-def best_guess(labels: Mapping[int, str], accuracy: Mapping[int, float], fallback: str) -> str:
+def best_guess(labels: Mapping[Any, str], accuracy: Mapping[Any, float], fallback: str) -> str:
     """The most voted label; among equals, that of the better workers, and then the fallback."""
     backers = defaultdict(list)
     for worker, label in labels.items():

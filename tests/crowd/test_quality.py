@@ -9,9 +9,9 @@ from annotation.exporting import article_counts, finished_documents
 from annotation.gold import add_gold_from, shipped_gold
 from benchmarks.careers import career_figures
 from crowd.campaigns import configure_stage
-from crowd.kinds import KINDS, PICK
+from crowd.kinds import KINDS, PICK, group_of
 from crowd.models import Answer, Flag, Gold, Question
-from crowd.quality.gold import edit_gold, group_of, retire_gold
+from crowd.quality.gold import edit_gold, retire_gold
 from crowd.quality.standing import reinstate, remove
 from crowd.upkeep import review
 from crowd.work.decisions import settle_as_expert

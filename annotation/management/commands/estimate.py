@@ -1,11 +1,10 @@
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 from django.core.management.base import CommandParser
 from rich.console import Console
 
-from annotation.estimating import estimate
+from annotation.estimating import Estimate, estimates
 from annotation.importing import analyse_new
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand, table
@@ -24,18 +23,30 @@ class Command(ProjectCommand):
             raise Refusal("--workers is a number from 1 to 100000.")
         project = self.project(options)
         analyse_new(project)
-        found = estimate(project, options["workers"])
-        totals = {"answers": found.answers, "expected": found.expected, "most": found.most}
-        return {"currency": project.campaign.currency, **totals, **asdict(found)}
+        by_recipe = estimates(project, options["workers"])
+        found = by_recipe[project.campaign.recipe]
+        return {
+            "currency": project.campaign.currency,
+            "recipe": project.campaign.recipe,
+            **_totals(found),
+            **asdict(found),
+            "recipes": {name: _totals(one) for name, one in by_recipe.items()},
+        }
 
     def show(self, result: Result, console: Console) -> None:
-        cash = partial(money, currency=result["currency"])
-        rows = [
-            {**line, "expected": cash(line["expected"]), "most": cash(line["most"])}
-            for line in result["lines"]
-        ]
-        console.print(table(rows))
+        def in_money(row: Result) -> Result:
+            return row | {
+                name: money(row[name], result["currency"]) for name in ("expected", "most")
+            }
+
+        console.print(f"By stage, under the {result['recipe']} recipe:")
+        console.print(table([in_money(line) for line in result["lines"]]))
+        console.print("\nIn all:")
         console.print(
-            f"Expect {cash(result['expected'])} for {result['answers']:,} answers; "
-            f"{cash(result['most'])} if every page earns the top rate and every vote is split."
+            table([{"recipe": name, **in_money(one)} for name, one in result["recipes"].items()])
         )
+        console.print('\n"Most" is if every page earns the top rate and every vote is split.')
+
+
+def _totals(found: Estimate) -> Result:
+    return {"answers": found.answers, "expected": found.expected, "most": found.most}

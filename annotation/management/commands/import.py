@@ -5,12 +5,11 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 from rich.console import Console
 
-from annotation.importing import analyse_new, store_articles
+from annotation.importing import analyse_new, read_for, store_articles
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand
 from annotation.models import Article, Project
 from annotation.projects import create_project
-from preprocess.sources import read_sources
 
 
 class Command(ProjectCommand):
@@ -21,9 +20,9 @@ class Command(ProjectCommand):
 
     def run(self, **options: Any) -> Result:
         skipped: list[str] = []
-        documents = read_sources(options["files"], lambda path: skipped.append(str(path)))
         with transaction.atomic():
             project = self._found_or_new(options)
+            documents = read_for(project, options["files"], lambda path: skipped.append(str(path)))
             report = store_articles(project, documents)
         with self.progress() as progress:
             waiting = project.articles.filter(state=Article.State.NEW).count()

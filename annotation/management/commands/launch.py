@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.advancing import advance
+from annotation.drafts import draft_all
 from annotation.importing import analyse_new
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand
@@ -23,6 +24,8 @@ class Command(ProjectCommand):
             configure(project.campaign, budget=parse_amount(options["budget"]))
         launch(project)
         analyse_new(project)
+        with self.progress() as progress:
+            draft_all(project, progress)
         advance(project)
         campaign = project.campaign
         return {

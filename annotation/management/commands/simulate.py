@@ -11,7 +11,9 @@ from annotation.simulation.runs import (
     simulated_project,
     switch_off_quality_control,
 )
-from crowd.models import Stage
+from annotation.thrifty.choosing import choose_recipe
+from crowd.errors import Refusal
+from crowd.models import Campaign, Stage
 from sayso.errors import InputError
 from sayso.formats import read_corpus, write_corpus
 
@@ -19,9 +21,15 @@ from sayso.formats import read_corpus, write_corpus
 class Command(SaysoCommand):
     help = "Run a labelled corpus's texts through a throwaway project with a simulated crowd."
 
+    refusals = (*SaysoCommand.refusals, Refusal)
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("truth", metavar="TRUTH")
-        parser.add_argument("--recipe", choices=["paper"], default="paper")
+        parser.add_argument("--recipe", choices=Campaign.Recipe.values, default="paper")
+        parser.add_argument("--target", type=float, help="thrifty's target accuracy, in percent")
+        parser.add_argument(
+            "--model", default="", help='for thrifty: a parser\'s folder, or "none"'
+        )
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--crowd", choices=["realistic", "perfect"], default="realistic")
         parser.add_argument("--clickers", type=float, default=0, help="their share, such as 0.3")
@@ -41,6 +49,9 @@ class Command(SaysoCommand):
                 "simulation", truth, spec.seed, progress, six_strengths=options["six_strengths"]
             )
             project.campaign.stages.update(method=options["method"])
+            project.parser = "" if options["model"] == "none" else options["model"]
+            choose_recipe(project, options["recipe"], options["target"])
+            project.preannotate &= options["model"] != "none"
             if options["no_quality_control"]:
                 switch_off_quality_control(project)
             figures = simulate(project, truth, spec, progress)

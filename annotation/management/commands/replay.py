@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.management.base import Result, SaysoCommand
+from sayso.errors import InputError
+from sayso.formats.votes import MAX_LABELS, read_votes
+
+
+class Command(SaysoCommand):
+    help = "Buy recorded votes as a recipe would, and score the outcome against a `truth` column."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("votes", metavar="VOTES.csv")
+        parser.add_argument("--recipe", choices=["paper", "thrifty"], default="paper")
+        parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument("--target", type=float, help="thrifty's target accuracy, in percent")
+
+    def run(self, **options: Any) -> Result:
+        from crowd.thrifty.replay import Recording, replay_paper, replay_thrifty
+
+        votes, target = read_votes(options["votes"]), options["target"]
+        if not votes.truth:
+            raise InputError(
+                "replay needs a `truth` column with the right labels", options["votes"]
+            )
+        if target is not None and not 50 <= target <= 100:
+            raise InputError("--target is a percentage from 50 to 100")
+        recording = Recording(votes.rows, votes.truth, options["seed"])
+        if len(recording.labels) > MAX_LABELS:
+            raise InputError(
+                f"replay takes at most {MAX_LABELS} different labels", options["votes"]
+            )
+        thrifty = options["recipe"] == "thrifty"
+        replayed = replay_thrifty(recording, target) if thrifty else replay_paper(recording)
+        result = {
+            "recipe": options["recipe"],
+            "items": len(replayed.decisions),
+            "workers_dropped": len(recording.dropped),
+            "paid_answers": replayed.paid_answers,
+            "accuracy": round(replayed.accuracy(votes.truth), 2),
+        }
+        if outlook := replayed.forecast:
+            result |= {"target": round(outlook.target, 2), "target_reachable": outlook.reachable}
+        return result

@@ -1,0 +1,1 @@
+"""What the `thrifty` recipe needs from trees and the parser."""

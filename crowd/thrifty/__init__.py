@@ -1,0 +1,1 @@
+"""The `thrifty` recipe: buy an answer only where it can change the outcome."""

@@ -1,0 +1,133 @@
+"""Fitting a project's calibration to its latest answers, and judging its questions again by it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict
+from statistics import median
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+
+from crowd.models import Answer, Campaign, Gold, Question, Stage, Standing
+from crowd.store import batches, locked, write
+from crowd.thrifty.beliefs import Calibration, Item, Table
+from crowd.thrifty.dial import Played, forecast, play
+from crowd.thrifty.fitting import fit
+from crowd.thrifty.recipe import Labels, item_of, judge_all
+from crowd.work.decisions import counted_answers, settle_all
+from crowd.work.voting import MOST_THRIFTY_VOTES
+
+# Only so many of a kind's latest questions are used, so that trust follows a change of text.
+WINDOW = 2500
+# A finished result rests on about this many questions, each building on the one before.
+CHAINED = 3
+JUDGED_BY = ("stage", "kind", "labels", "guess", "scrutiny", "state", "decision", "free", "leased")
+
+
+def calibrate(campaign: Campaign) -> None:
+    played, sizes = [], []
+    for stage in campaign.stages.all():
+        real = stage.questions.filter(subject__isnull=False).only(*JUDGED_BY)
+        fitted = {}
+        for kind, size in real.values_list("kind").annotate(size=Count("pk")).order_by("kind"):
+            fitted[kind], outlook = _fit_kind(stage, real.filter(kind=kind), kind)
+            if outlook:
+                played.append(outlook)
+                sizes.append(size)
+        _store(stage, fitted)
+    if played:
+        campaign.forecast = asdict(forecast(played, sizes, campaign.target_accuracy, CHAINED))
+        campaign.save(update_fields=["forecast"])
+    for stage in campaign.stages.all():
+        _judge_again(campaign, stage)
+
+
+def _labels(stage: Stage, questions: Iterable[Question]) -> Labels:
+    labels: dict[int, dict[int, str]] = defaultdict(dict)
+    votes = counted_answers(stage).filter(question__in=[question.pk for question in questions])
+    for pk, worker, label in votes.values_list("question", "worker", "label"):
+        labels[pk][worker] = label
+    return labels
+
+
+def _fit_kind(
+    stage: Stage, real: QuerySet[Question], kind: str
+) -> tuple[Calibration, Played | None]:
+    has_votes = Exists(Answer.objects.filter(question=OuterRef("pk"), as_gold=False))
+    voted = list(real.filter(has_votes).order_by("-pk")[:WINDOW])
+    labels = _labels(stage, voted)
+    items = [
+        item_of(one, labels)._replace(
+            known=one.decision if one.state == Question.State.EXPERT else None
+        )
+        for one in voted
+    ]
+    items += _gold_items(stage, kind)
+    voters = [worker for one in items for worker, _ in one.votes]
+    if not voters:
+        return Calibration(), None
+    calibration = fit(Table(items))
+    latest = real.order_by("-pk").values_list("labels", "guess")[:WINDOW]
+    questions = [Item(options, guess=guess) for options, guess in latest]
+    pool = stage.campaign.workers.filter(revoked=False).count()
+    most = (
+        MOST_THRIFTY_VOTES if stage.campaign.recruiting else min(MOST_THRIFTY_VOTES, max(1, pool))
+    )
+    return calibration, play(questions, voters, calibration, most)
+
+
+def _gold_items(stage: Stage, kind: str) -> list[Item]:
+    gold = Gold.objects.filter(stage=stage, kind=kind, state=Gold.State.ACTIVE)
+    shut_out = stage.standings.filter(state__in=Standing.SHUT_OUT).values("worker")
+    met = Answer.objects.filter(question__gold__in=gold, as_gold=True).exclude(worker__in=shut_out)
+    votes = defaultdict(list)
+    for pk, worker, label in met.order_by("-pk").values_list("question", "worker", "label")[
+        : 2 * WINDOW
+    ]:
+        votes[pk].append((str(worker), label))
+    known = (
+        gold.filter(pk__in=list(votes))
+        .order_by("pk")
+        .values_list("pk", "question__labels", "label")
+    )
+    return [Item(options, votes[pk], known=label) for pk, options, label in known]
+
+
+def _store(stage: Stage, fitted: dict[str, Calibration]) -> None:
+    standings = list(stage.standings.only("worker", "stage", "state"))
+    errors = {}
+    for standing in standings:
+        name = str(standing.worker_id)
+        own = {kind: one.workers[name] for kind, one in fitted.items() if name in one.workers}
+        standing.calibration = own
+        terms = [term for by_group in own.values() for term in by_group.values()]
+        if terms and standing.state not in Standing.SHUT_OUT:
+            errors[standing] = sum(terms) / len(terms)
+    middle = median(errors.values()) if errors else 0
+    for standing in standings:
+        standing.among_best = standing in errors and errors[standing] <= middle
+    stage.calibration = {
+        kind: {name: value for name, value in vars(one).items() if name != "workers"}
+        for kind, one in fitted.items()
+    }
+    with locked(stage.campaign_id):
+        write(standings, "calibration", "among_best")
+        write([stage], "calibration")
+
+
+def _judge_again(campaign: Campaign, stage: Stage) -> None:
+    """Trust that is earned closes open questions, and trust that is lost opens closed ones."""
+    judged = stage.questions.filter(applies=True, subject__isnull=False, out_of_workers=False)
+    judged = judged.exclude(state=Question.State.EXPERT).only(*JUDGED_BY)
+    for ids in batches(list(judged.order_by("pk").values_list("pk", flat=True)), 2000):
+        questions = {question.pk: question for question in judged.filter(pk__in=ids)}
+        verdicts = judge_all(
+            campaign, stage, [*questions.values()], _labels(stage, questions.values())
+        )
+        changed = [
+            pk
+            for pk, verdict in verdicts.items()
+            if questions[pk].decision != ("" if verdict.wanted else verdict.label or verdict.guess)
+        ]
+        if changed:
+            with locked(campaign.pk) as held:
+                settle_all(held, stage, Question.objects.filter(pk__in=changed))
