@@ -1,13 +1,14 @@
-"""The campaign's lock, and quick writes of many rows."""
+"""The campaign's lock, and work in batches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db import connections, models, transaction
+from django.db import connection, transaction
 
 from crowd.models import Campaign
+from crowd.rows import fetch, write
 
 T = TypeVar("T")
 
@@ -21,30 +22,13 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
     Never nest it: a function that takes a `Campaign` named `held` is called from inside.
     """
     with transaction.atomic():
-        held = Campaign.objects.select_for_update().get(pk=campaign_id)
+        # SQLite's transactions take its one write lock. This lock lets rows still refer to ours.
+        lock = " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+        [held] = fetch(Campaign, f"id = %s{lock}", campaign_id)
         before = [getattr(held, name) for name in COUNTERS]
         yield held
         if before != [getattr(held, name) for name in COUNTERS]:
             write([held], *COUNTERS)
-
-
-def write(rows: Sequence[models.Model], *names: str) -> None:
-    """Save the named fields. `bulk_update` spends far longer building its SQL than running it."""
-    if not rows:
-        return
-    connection = connections["default"]
-    quote = connection.ops.quote_name
-    meta = rows[0]._meta
-    fields: list[Any] = [*(meta.get_field(name) for name in names), meta.pk]
-    *changes, which = (f"{quote(field.column)} = %s" for field in fields)
-    values = [
-        [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
-        for row in rows
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {quote(meta.db_table)} SET {', '.join(changes)} WHERE {which}", values
-        )
 
 
 def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:

@@ -12,7 +12,7 @@ from parser import is_available
 
 @transaction.atomic
 def choose_recipe(project: Project, recipe: str, target_accuracy: float | None = None) -> None:
-    """`thrifty` brings the parser in, where it is installed. Otherwise it works from votes alone."""
+    """`thrifty` brings the parser in, where it is installed. Otherwise votes alone decide."""
     thrifty = recipe == Campaign.Recipe.THRIFTY
     if thrifty and project.workflow != "modal":
         raise Refusal("The thrifty recipe is for projects of modal dependency trees.")

@@ -125,7 +125,7 @@ class Stage(models.Model):
     votes = models.PositiveSmallIntegerField(default=3, validators=between(1, 15))
     max_votes = models.PositiveSmallIntegerField(default=5, validators=between(1, 15))
     method = models.CharField(max_length=20, choices=Method, default=Method.MAJORITY)
-    # By kind, `crowd.thrifty.beliefs.Calibration` less its workers, whose standings hold their part.
+    # By kind, `crowd.thrifty.beliefs.Calibration` less the workers' part, in standings.
     calibration = models.JSONField(default=dict, blank=True)
 
     class Meta:

@@ -5,35 +5,38 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from django.db.models import Exists, OuterRef, QuerySet
+from crowd.models import Gold, Hit, Standing
+from crowd.rows import fetch, select
 
-from crowd.models import Answer, Gold, Hit, Standing
-
-ROUNDS_IN_DECK = 8
+ROUNDS_IN_DECK = 12
 # Gold is drawn from this many of a group's newest, so that workers get it in different orders.
 CHOICE = 40
 
+# A stage's gold that a worker has not answered, and that is not being asked as a real question.
+FRESH = """
+SELECT question_id, origin, gold.kind, "group"
+FROM crowd_gold AS gold JOIN crowd_question AS question ON question.id = question_id
+WHERE gold.stage_id = %s AND gold.state = 'active' AND applies AND free = 0 AND NOT EXISTS (
+    SELECT 1 FROM crowd_answer WHERE question_id = gold.question_id AND worker_id = %s
+) AND
+"""
+GROUPS = """
+SELECT DISTINCT kind, "group" FROM crowd_gold WHERE stage_id = %s AND state = 'active'
+"""
 
-def _fresh(standing: Standing) -> QuerySet[Gold]:
-    answered = Answer.objects.filter(worker=standing.worker_id, question=OuterRef("pk"))
-    return Gold.objects.filter(
-        ~Exists(answered),
-        stage=standing.stage_id,
-        state=Gold.State.ACTIVE,
-        question__applies=True,
-        question__free=0,
-    )
+
+def _fresh(standing: Standing, condition: str, *values: object) -> list[tuple[int, str, str, str]]:
+    return select(FRESH + condition, standing.stage_id, standing.worker_id, *values)
 
 
 def _abandoned(standing: Standing) -> set[int]:
     """Questions that the worker saw and never submitted."""
-    hits = Hit.objects.filter(worker=standing.worker_id, state=Hit.State.EXPIRED)
-    return {pk for ids in hits.values_list("question_ids", flat=True) for pk in ids}
+    hits = fetch(Hit, "worker_id = %s AND state = 'expired'", standing.worker_id)
+    return {pk for hit in hits for pk in hit.question_ids}
 
 
 def _groups(standing: Standing) -> list[tuple[str, str]]:
-    gold = Gold.objects.filter(stage=standing.stage_id, state=Gold.State.ACTIVE)
-    return sorted(gold.values_list("kind", "group").distinct())
+    return sorted(select(GROUPS, standing.stage_id))
 
 
 def _rounds(piles: Iterable[Sequence[int]], least: int) -> list[list[int]]:
@@ -43,15 +46,13 @@ def _rounds(piles: Iterable[Sequence[int]], least: int) -> list[list[int]]:
 
 
 def _deal(standing: Standing, kind: str, size: int, chance: random.Random) -> list[int]:
-    fresh = _fresh(standing).exclude(pk__in=_abandoned(standing)).filter(kind=kind)
-    piles = []
+    seen, piles = _abandoned(standing), []
+    newest = 'gold.kind = %s AND "group" = %s ORDER BY question_id DESC LIMIT %s'
     for group in (group for of_kind, group in _groups(standing) if of_kind == kind):
-        newest = list(
-            fresh.filter(group=group).order_by("-pk").values_list("pk", "origin")[:CHOICE]
-        )
-        chance.shuffle(newest)
-        newest.sort(key=lambda gold: gold[1] == Gold.Origin.SHIPPED)
-        piles.append([pk for pk, _ in newest[:size]])
+        pile = [one for one in _fresh(standing, newest, kind, group, CHOICE) if one[0] not in seen]
+        chance.shuffle(pile)
+        pile.sort(key=lambda one: one[1] == Gold.Origin.SHIPPED)
+        piles.append([pk for pk, *_ in pile[:size]])
     # Gold with one answer only would pass someone who always gives that answer.
     rounds = _rounds(piles, least=2)
     return [pk for one in rounds for pk in chance.sample(one, len(one))]
@@ -63,7 +64,7 @@ def draw(standing: Standing, kinds: Sequence[str], chance: random.Random) -> lis
     for kind, count in Counter(kinds).items():
         deck = standing.deck.get(kind, [])
         if len(deck) >= count:
-            usable = set(_fresh(standing).filter(pk__in=deck).values_list("pk", flat=True))
+            usable = {pk for pk, *_ in _fresh(standing, "question_id IN %s", deck)}
             deck = [pk for pk in deck if pk in usable]
         if len(deck) < count:
             deck = _deal(standing, kind, max(ROUNDS_IN_DECK, count), chance)
@@ -80,9 +81,9 @@ def test_set(standing: Standing, size: int, chance: random.Random) -> list[int]:
 
 def practice_set(standing: Standing, size: int) -> list[int]:
     """The same few explained questions for everyone, so that feedback gives little away."""
-    explained = _fresh(standing).exclude(explanation="").order_by("pk")
+    explained = _fresh(standing, "explanation <> '' ORDER BY question_id LIMIT 500")
     piles: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for pk, kind, group in explained.values_list("pk", "kind", "group")[:500]:
+    for pk, _, kind, group in explained:
         piles[kind][group].append(pk)
     commonest_first = (sorted(groups.values(), key=len, reverse=True) for groups in piles.values())
     decks = [[pk for one in _rounds(groups, least=1) for pk in one] for groups in commonest_first]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from crowd.errors import Refusal
 from crowd.kinds import label_span, overlap
-from crowd.models import Answer, Campaign, Gold, Hit, Question, Standing
+from crowd.models import Answer, Campaign, Hit, Question, Standing
 from crowd.quality.survival import passes, reason_to_remove
+from crowd.rows import fetch, select
 from crowd.store import locked, write
 from crowd.work.decisions import settle_all
 from crowd.work.shortage import reopen_for_newcomer
@@ -28,16 +29,23 @@ def pay_accuracy(campaign: Campaign, page: str, standing: Standing) -> float | N
     return standing.accuracy
 
 
+def standing_for(hit: Hit) -> Standing:
+    [standing] = fetch(Standing, "worker_id = %s AND stage_id = %s", hit.worker_id, hit.stage_id)
+    return standing
+
+
 def grade_page(held: Campaign, hit: Hit, answers: Sequence[Answer]) -> int:
     """Set the page's accuracy, move the worker on, and return how much gold they missed."""
-    counting = Gold.objects.filter(pk__in=hit.gold_ids, state=Gold.State.ACTIVE)
-    known = dict(counting.values_list("pk", "label"))
+    counting = (
+        "SELECT question_id, label FROM crowd_gold WHERE question_id IN %s AND state = 'active'"
+    )
+    known = dict(select(counting, hit.gold_ids))
     page = "".join(
         "01"[is_right(answer.label, known[answer.question_id])]
         for answer in answers
         if answer.question_id in known
     )
-    standing = Standing.objects.get(worker=hit.worker_id, stage=hit.stage)
+    standing = standing_for(hit)
     standing.stage = hit.stage
     standing.pages += 1
     if hit.purpose == Hit.Purpose.WORK:

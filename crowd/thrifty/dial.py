@@ -28,7 +28,7 @@ CONFIDENCES = 1 - np.geomspace(0.45, 0.005, 60)
 PLAYS = 3000
 # With no target set, aim to come within this of the `paper` recipe's accuracy, and go higher for as
 # long as a further vote on every question would add this much.
-NEAR_PAPER, WORTH_A_VOTE = 0.008, 0.1
+NEAR_PAPER, WORTH_A_VOTE = 0.008, 0.3
 
 
 class Played(NamedTuple):

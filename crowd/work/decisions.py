@@ -1,5 +1,6 @@
 """Deriving each question's state from its answers."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -8,11 +9,20 @@ from django.db.models import QuerySet
 from crowd.errors import Refusal
 from crowd.kinds import PICK, label_span
 from crowd.models import Answer, Campaign, Question, Stage, Standing
+from crowd.rows import select
 from crowd.store import batches, locked, write
 from crowd.work.voting import Verdict, best_guess, judge
 
 OUTCOME = ("state", "decision", "tally", "marks", "unread")
 QUEUEING = ("applies", "out_of_workers", "free", "leased", "lane", "turn")
+# `counted_answers` for some questions.
+VOTES = """
+SELECT question_id, worker_id, label, marks FROM crowd_answer AS answer
+WHERE question_id IN %s AND NOT as_gold AND NOT EXISTS (
+    SELECT 1 FROM crowd_standing
+    WHERE worker_id = answer.worker_id AND stage_id = %s AND state = 'removed'
+)
+"""
 
 
 def counted_answers(stage: Stage) -> QuerySet[Answer]:
@@ -25,10 +35,9 @@ def settle(held: Campaign, stage: Stage, questions: Sequence[Question]) -> None:
     """Bring the questions' decisions and free places in line with their votes, and save them."""
     labels: dict[int, dict[int, str]] = defaultdict(dict)
     marks: dict[int, set[tuple[int, ...]]] = defaultdict(set)
-    votes = counted_answers(stage).filter(question__in=[question.pk for question in questions])
-    for pk, worker, label, marked in votes.values_list("question", "worker", "label", "marks"):
+    for pk, worker, label, marked in select(VOTES, [one.pk for one in questions], stage.pk):
         labels[pk][worker] = label
-        marks[pk].update(map(tuple, marked or ()))
+        marks[pk].update(map(tuple, json.loads(marked or "[]")))
     verdicts = {}
     if held.is_thrifty:
         # numpy stays out of the web processes until it is needed.

@@ -13,6 +13,7 @@ from crowd.models import Campaign, Hit, Question, Stage, Standing, Worker
 from crowd.pay.terms import Terms
 from crowd.quality import dealing
 from crowd.quality.survival import is_proven
+from crowd.rows import fetch, fetch_one, insert
 from crowd.store import locked, write
 from crowd.work.queue import Waiting, look_ahead, move_past
 
@@ -34,7 +35,7 @@ def next_page(worker: Worker, stage_keys: Collection[str] | None = None) -> Hit 
     with locked(worker.campaign_id) as held:
         if worker.revoked:
             return NoPage.REVOKED
-        if hit := Hit.objects.filter(worker=worker, state=Hit.State.OPEN).first():
+        if hit := fetch_one(Hit, "worker_id = %s AND state = 'open'", worker.pk):
             return hit
         if worker.consent_id != held.consent_id:
             return NoPage.NO_CONSENT
@@ -56,11 +57,12 @@ def next_page(worker: Worker, stage_keys: Collection[str] | None = None) -> Hit 
 
 
 def standings_of(worker: Worker) -> list[Standing]:
-    standings = list(Standing.objects.filter(worker=worker).select_related("stage"))
+    stages = {stage.pk: stage for stage in fetch(Stage, "campaign_id = %s", worker.campaign_id)}
+    standings = fetch(Standing, "worker_id = %s ORDER BY stage_id", worker.pk)
     if not standings:
-        stages = Stage.objects.filter(campaign=worker.campaign_id)
-        new = [Standing(worker=worker, stage=stage) for stage in stages]
-        standings = Standing.objects.bulk_create(new)
+        insert(standings := [Standing(worker=worker, stage_id=pk) for pk in sorted(stages)])
+    for standing in standings:
+        standing.stage = stages[standing.stage_id]
     return standings
 
 
@@ -95,7 +97,7 @@ def _work_page(
     terms = Terms.for_work(held, standing.stage, worker)
     if terms.worst_cost(len(waiting) + gold_count) > held.available:
         return NoPage.NO_BUDGET
-    real = list(Question.objects.filter(pk__in=[one.id for one in waiting]).order_by("pk"))
+    real = fetch(Question, "id IN %s ORDER BY id", [one.id for one in waiting])
     kinds = [question.kind for question in chance.choices(real, k=gold_count)]
     gold = dealing.draw(standing, kinds, chance)
     for question in real:
@@ -159,7 +161,7 @@ def _lease(
     now = timezone.now()
     reserved = terms.worst_cost(len(ids))
     held.reserved += reserved
-    return Hit.objects.create(
+    hit = Hit(
         worker=worker,
         stage=standing.stage,
         instructions_id=standing.stage.instructions_id,
@@ -173,3 +175,5 @@ def _lease(
         terms=asdict(terms),
         reserved=reserved,
     )
+    insert([hit])
+    return hit

@@ -7,10 +7,10 @@ place. So nothing behind a worker's cursor is open to them, and no search looks 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db import connection
-
 from crowd.models import Campaign, Question, Standing
+from crowd.rows import select
 
+LANES = Question.Lane.values
 NEXT_IN_LANE = """
 SELECT * FROM (
     SELECT stage_id, lane, turn, id FROM crowd_question AS question
@@ -33,15 +33,13 @@ def look_ahead(
     held: Campaign, standings: Sequence[Standing], size: int
 ) -> dict[int, list[Waiting]]:
     """By stage, up to `size` questions for this worker. Moves the cursors up to the first."""
-    lanes = [(standing, lane) for standing in standings for lane in Question.Lane.values]
+    lanes = [(standing, lane) for standing in standings for lane in LANES]
     values = [
         value
         for one, lane in lanes
         for value in (one.stage_id, lane, one.cursors.get(str(lane), 0), one.worker_id, size)
     ]
-    with connection.cursor() as cursor:
-        cursor.execute(" UNION ALL ".join([NEXT_IN_LANE] * len(lanes)), values)
-        rows = sorted(cursor.fetchall())
+    rows = sorted(select(" UNION ALL ".join([NEXT_IN_LANE] * len(lanes)), *values))
     waiting: dict[int, list[Waiting]] = {standing.stage_id: [] for standing in standings}
     for stage_id, *place in rows:
         waiting[stage_id].append(Waiting(*place))

@@ -7,10 +7,11 @@ from django.utils import timezone
 
 from crowd.errors import Refusal
 from crowd.kinds import PICK
-from crowd.models import Answer, Hit, Question, Worker
+from crowd.models import Answer, Hit, Question, Stage, Worker
 from crowd.pay.ledger import credit
 from crowd.quality.flags import flag_page
 from crowd.quality.standing import grade_page
+from crowd.rows import fetch, fetch_one, insert, select
 from crowd.store import locked, write
 from crowd.work.decisions import settle
 from crowd.work.responses import BadAnswers, Response, label_of, problem_with
@@ -19,7 +20,7 @@ LONGEST_COMMENT = 2000
 
 
 def questions_on(hit: Hit) -> list[Question]:
-    questions = Question.objects.in_bulk(hit.question_ids)
+    questions = {one.pk: one for one in fetch(Question, "id IN %s", hit.question_ids)}
     return [questions[pk] for pk in hit.question_ids]
 
 
@@ -32,15 +33,15 @@ def submit(
 ) -> Hit:
     """A page counts once however often it is sent, and a late one is kept and paid."""
     with locked(worker.campaign_id) as held:
-        hit = Hit.objects.select_related("stage").filter(pk=hit_id, worker=worker).first()
+        hit = fetch_one(Hit, "id = %s AND worker_id = %s", hit_id, worker.pk)
         if hit is None:
             raise Refusal("This page belongs to someone else.")
         if hit.state == Hit.State.SUBMITTED:
             return hit
-        hit.worker = worker
+        hit.worker, [hit.stage] = worker, fetch(Stage, "id = %s", hit.stage_id)
         questions = questions_on(hit)
         answers = _unanswered(worker, questions, _answers(hit, questions, responses))
-        Answer.objects.bulk_create(answers)
+        insert(answers)
 
         real = [question for question in questions if question.pk not in hit.gold_ids]
         if hit.state == Hit.State.OPEN:
@@ -88,6 +89,6 @@ def _answers(
 
 def _unanswered(worker: Worker, questions: Sequence[Question], new: list[Answer]) -> list[Answer]:
     """A worker whose page expired may have met its questions again on a later one."""
-    earlier = Answer.objects.filter(worker=worker, question__in=[one.pk for one in questions])
-    answered = set(earlier.values_list("question", flat=True))
+    earlier = "SELECT question_id FROM crowd_answer WHERE worker_id = %s AND question_id IN %s"
+    answered = {pk for (pk,) in select(earlier, worker.pk, [one.pk for one in questions])}
     return [answer for answer in new if answer.question_id not in answered]

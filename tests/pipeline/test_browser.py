@@ -13,8 +13,8 @@ from sayso.trees import problems
 from tests.helpers import Oracle, edges, joined, labelled, launched, samples
 
 ARTICLE = labelled(
-    "💩 The explosion closed the port. Maria Lopez said that Tom Reed thinks the crew may strike.\n\n"
-    "Nobody was hurt, according to police.",
+    "💩 The explosion closed the port. Maria Lopez said that Tom Reed thinks the crew may "
+    "strike.\n\nNobody was hurt, according to police.",
     ("event", "explosion", "author", "pos"),
     ("event", "closed", "author", "pos"),
     ("conceiver", "Maria Lopez", "author", "pos"),

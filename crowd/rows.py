@@ -1,0 +1,93 @@
+"""Reading and writing model rows with SQL that is built once.
+
+The ORM spends several times longer building a small query than the database spends running it.
+Each page that a worker gets and submits takes some thirty queries, so those go through here.
+"""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import connections, models
+
+M = TypeVar("M", bound=models.Model)
+
+
+def select(sql: str, *values: object) -> list[tuple[Any, ...]]:
+    """Run a statement. A list among the values stands for a bracketed list, as after IN."""
+    places = [_brackets(len(value)) if isinstance(value, list) else "%s" for value in values]
+    flat = [one for value in values for one in (value if isinstance(value, list) else [value])]
+    with connections["default"].cursor() as cursor:
+        cursor.execute(sql % tuple(places), flat)
+        return cursor.fetchall() if cursor.description else []
+
+
+def _brackets(size: int) -> str:
+    return f"({', '.join(['%s'] * size) or 'NULL'})"
+
+
+@cache
+def _reading(model: Any, vendor: str) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
+    connection, meta = connections["default"], model._meta
+    converters = []
+    for place, field in enumerate(meta.concrete_fields):
+        column = field.get_col(meta.db_table)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(
+            connection
+        ):
+            converters.append((place, convert, column))
+    columns = ", ".join(f'"{field.column}"' for field in meta.concrete_fields)
+    names = [field.attname for field in meta.concrete_fields]
+    return f"SELECT {columns} FROM {meta.db_table} WHERE ", names, converters
+
+
+def fetch(model: type[M], where: str, *values: object) -> list[M]:
+    connection = connections["default"]
+    start, names, converters = _reading(model, connection.vendor)
+    found = []
+    for row in map(list, select(start + where, *values)):
+        for place, convert, column in converters:
+            row[place] = convert(row[place], column, connection)
+        found.append(model.from_db("default", names, row))
+    return found
+
+
+def fetch_one(model: type[M], where: str, *values: object) -> M | None:
+    return next(iter(fetch(model, where, *values)), None)
+
+
+def _values(rows: Sequence[models.Model], fields: Collection[Any]) -> list[list[Any]]:
+    connection = connections["default"]
+    plain = (models.IntegerField, models.BooleanField, models.ForeignKey)
+    columns = [
+        [getattr(row, field.attname) for row in rows]
+        if isinstance(field, plain)
+        else [
+            field.get_db_prep_save(field.pre_save(row, row._state.adding), connection)
+            for row in rows
+        ]
+        for field in fields
+    ]
+    return [*map(list, zip(*columns, strict=True))]
+
+
+def write(rows: Sequence[models.Model], *names: str) -> None:
+    """Save the named fields."""
+    if rows:
+        meta = rows[0]._meta
+        fields: list[Any] = [*map(meta.get_field, names), meta.pk]
+        *changes, which = (f'"{field.column}" = %s' for field in fields)
+        with connections["default"].cursor() as cursor:
+            sql = f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {which}"
+            cursor.executemany(sql, _values(rows, fields))
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """Save a page's worth of new rows, and give them their ids."""
+    if rows:
+        meta = rows[0]._meta
+        fields = [field for field in meta.concrete_fields if not field.primary_key]
+        columns = ", ".join(f'"{field.column}"' for field in fields)
+        sql = f"INSERT INTO {meta.db_table} ({columns}) VALUES {', '.join(['%s'] * len(rows))} RETURNING id"
+        for row, (pk,) in zip(rows, sorted(select(sql, *_values(rows, fields))), strict=True):
+            row.pk, row._state.adding, row._state.db = pk, False, "default"
