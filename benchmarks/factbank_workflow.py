@@ -105,6 +105,30 @@ def round_trip(corpus, out):
     print(f"{same} of {len(trees)} trees come back with every parent and strength")
 
 
+def scope(corpus):
+    """Of events whose conceiver is in their sentence, those under a predicate that offers it."""
+    from bisect import bisect_right
+
+    from annotation.factbank.candidates import Material, find_material
+    from crowd.kinds import overlap
+    from sayso.formats import read_corpus
+    from sayso.trees import by_id
+
+    trees, found = list(read_corpus(corpus)), []
+    for tree, (sentences, packed) in zip(trees, find_material(trees), strict=True):
+        material, nodes = Material(tree.text, packed), by_id(tree)
+        offers = {predicate.span: predicate.sources for predicate in material.predicates}
+        starts = [tokens[0][0] for tokens in sentences]
+        for event, above in material.above.items():
+            parent = nodes.get(nodes[event.id].parent)
+            # A modal predicate hangs from its own conceiver in a tree, and not in FactBank.
+            if not parent or parent.kind != "conceiver" or event.span in offers:
+                continue
+            if bisect_right(starts, parent.start) == bisect_right(starts, event.span[0]):
+                found.append(any(overlap(s, parent.span) for one in above for s in offers[one]))
+    print(f"{sum(found)} of {len(found)} events lie under a predicate that offers their conceiver")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -119,6 +143,7 @@ def main():
         run_workflow(arguments.folder, Path(home) / "tables")
         if arguments.trees:
             round_trip(arguments.trees, Path(home) / "trees")
+            scope(arguments.trees)
 
 
 if __name__ == "__main__":

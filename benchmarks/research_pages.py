@@ -8,6 +8,7 @@ answers. DIR keeps the project for the next run. Times are CPU times.
 
 import argparse
 import os
+import resource
 import time
 import tracemalloc
 from itertools import islice
@@ -111,9 +112,11 @@ def time_exports(project, home):
         size = peak(lambda split=split: export(project, out, split=split))
         print(f"export of {split or 'all'}: {out.stat().st_size / 1e6:.0f} MB, peak {size:.1f} MB")
     print(f"export of all: {cpu(lambda: export(project, out)):.1f} s")
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     name = f"v{project.releases.count()}"
     seconds = cpu(lambda: make_release(project, lambda done, total: None, name))
-    print(f"release: {seconds:.1f} s")
+    grown = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+    print(f"release: {seconds:.1f} s, and the process grew by {grown:.0f} MB")
 
 
 def main():

@@ -6,7 +6,7 @@ from preprocess.syntax import Word
 
 _OF_A_VERB = ("ccomp", "xcomp", "obj", "csubj", "csubj:pass", "nsubj:pass")
 _OF_A_NOUN = ("ccomp", "xcomp", "acl")
-_TOPICS = ("of", "about", "for")
+_TOPICS = ("of", "about", "for", "as")
 
 
 def scope_of(predicate: Word) -> set[Word]:
@@ -23,13 +23,17 @@ def scope_of(predicate: Word) -> set[Word]:
 
 
 def _is_tucked_in(predicate: Word) -> bool:
-    """As in "The dam, she said, will hold"."""
-    return predicate.dep == "parataxis" and not predicate.child("ccomp", "xcomp")
+    """As in "The dam, she said, will hold" and "As she said, the dam held"."""
+    aside = predicate.dep == "parataxis" or (
+        predicate.dep == "advcl" and predicate.has("mark", "as")
+    )
+    return aside and not predicate.child("ccomp", "xcomp")
 
 
 def _is_topic(word: Word) -> bool:
-    """As in "accused him of lying" and "warned about the flood"."""
-    return word.has("case", *_TOPICS) or word.has("mark", *_TOPICS)
+    """As in "accused him of lying" and "described it as unsafe", but not "said so as he left"."""
+    is_bare_clause = word.has("mark", *_TOPICS) and not word.child("nsubj", "nsubj:pass")
+    return word.has("case", *_TOPICS) or is_bare_clause
 
 
 def _under(tops: Iterable[Word]) -> set[Word]:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 
 from annotation.models import Article, Project
-from annotation.research.expert.blind import blind_to
+from annotation.research.expert.hiding import hidden_from
 from annotation.research.index import PROVISIONAL, searchable
 from annotation.research.models import Change, IndexedNode
 from annotation.stages.events import NO
@@ -72,7 +72,7 @@ def disputes(project: Project, reader: Any) -> QuerySet[Question]:
     tied = Question.objects.filter(stage__in=stages, state=Question.State.PROVISIONAL, applies=True)
     if WORKFLOWS[project.workflow].builds_trees:
         tied = tied.filter(decision__in=(NO, NOT_EVENT))
-    return tied.exclude(subject__in=_hidden(reader)).order_by("subject", "pk")
+    return tied.exclude(subject__in=hidden_from(reader)).order_by("subject", "pk")
 
 
 def next_dispute(project: Project, reader: Any, after: Question) -> Question | None:
@@ -83,16 +83,12 @@ def next_dispute(project: Project, reader: Any, after: Question) -> Question | N
 
 
 def log(project: Project, reader: Any) -> QuerySet[Change]:
-    changes = project.changes.filter(blind_tree=None).exclude(article__in=_hidden(reader))
+    changes = project.changes.filter(blind_tree=None).exclude(article__in=hidden_from(reader))
     return changes.select_related("expert").annotate(document_name=F("article__name"))
 
 
-def _hidden(reader: Any) -> list[int]:
-    return list(blind_to(reader)) if reader else []
-
-
 def _visible_nodes(project: Project, reader: Any) -> QuerySet[IndexedNode]:
-    return IndexedNode.objects.filter(project=project).exclude(article__in=_hidden(reader))
+    return IndexedNode.objects.filter(project=project).exclude(article__in=hidden_from(reader))
 
 
 def in_context(nodes: Iterable[IndexedNode]) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.models import Article, Project
 from annotation.research.models import IndexedArticle, IndexedNode
+from crowd.kinds import UNSURE
 from crowd.store import batches, locked
 
 # Workers wait while a batch holds the lock.
@@ -29,7 +30,8 @@ def doubt_of(node: dict[str, Any]) -> int:
     for decision in node.get("decisions", ()):
         counts = [vote["count"] for vote in decision["votes"]]
         if counts and decision["by"] == "crowd":
-            first, second, *_ = *sorted(counts, reverse=True), 0
+            sure = [vote["count"] for vote in decision["votes"] if vote["answer"] != UNSURE]
+            first, second, *_ = *sorted(sure, reverse=True), 0, 0
             doubts.append(1 - (first - second) / sum(counts))
         elif counts and decision["by"] == "model":
             doubts.append(1)  # The model overruled every vote.

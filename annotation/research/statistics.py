@@ -38,7 +38,7 @@ def _agreement(project: Project, stage: Stage) -> dict[str, Any]:
     from crowd.aggregation import wawa
 
     total, cast = 0.0, 0
-    for ids in batches(list(stage.questions.values_list("pk", flat=True)), 900):
+    for ids in batches(stage.questions.values_list("pk", flat=True).iterator(), 900):
         answers = counted_answers(stage).filter(question__in=ids)
         votes = comparable(list(answers.values_list("question", "worker", "label")))
         total, cast = total + (wawa(votes) or 0) * len(votes), cast + len(votes)

@@ -8,11 +8,10 @@ from markupsafe import Markup, escape
 from annotation.exporting import annotators_values, document_of
 from annotation.layout import touching
 from annotation.models import Article
-from annotation.research.expert.blind import blind_to
 from annotation.research.expert.editing import working_tree
+from annotation.research.expert.hiding import check_visible
 from annotation.research.index import doubt_of
 from annotation.workflows import WORKFLOWS
-from crowd.errors import Refusal
 from crowd.kinds import label_span
 from crowd.work.asking import read_outcomes
 from sayso.document import Document, Node, Span
@@ -29,8 +28,7 @@ _ANSWERS = {
 
 def tree_for(reader: Any, article: Article, draft: bool = False) -> Document:
     """The finished tree, or what is decided so far, or the model's draft."""
-    if blind_to(reader).filter(article=article).exists():
-        raise Refusal("You are labelling this document blind. Hand in your tree to see it.")
+    check_visible(article.pk, reader)
     if draft:
         return document_of(article, article.draft)
     if article.state == Article.State.FINISHED:

@@ -83,6 +83,7 @@ def test_two_sources_can_disagree_about_one_event():
         ("After he arrived, Ames said the dam cracked.", {"said": "Ames"}, "cracked", "arrived"),
         ("The explosion was reported by Ames.", {"reported": "Ames"}, "explosion", "reported"),
         ("Ames's claim that the dam cracked spread.", {"claim": "Ames"}, "cracked", None),
+        ("As Ames reported, the dam cracked.", {"reported": "Ames"}, "cracked", "reported"),
         ("Ames accused the firm of lying.", {"accused": "Ames"}, "lying", "accused"),
         ("Ames said that he left and she stayed.", {"said": "Ames"}, "left", "said"),
     ],
@@ -103,4 +104,4 @@ def test_one_mention_is_not_nested_in_itself():
 def test_what_is_not_applicable_stays_in_the_tables_and_out_of_the_tree():
     values, tree = annotated("A ladder fell and the pump broke.", {}, {("fell", "AUTHOR"): "NA"})
     assert values["fell"] == {"AUTHOR": "NA"}
-    assert list(tree) == ["broke"]
+    assert "broke" in tree and "fell" not in tree

@@ -75,3 +75,16 @@ def test_a_viewer_reads_but_changes_nothing(project, ferry):
     assert api.send(f"documents/{ferry.pk}/edit/", **move).status_code == 403
     assert api.send(f"documents/{ferry.pk}/split/", "put", split="dev").status_code == 403
     assert api.get("export/").status_code == 403
+
+
+@pytest.mark.parametrize("format", ["jsonl", "edges", "csv", "umr", "factbank"])
+def test_an_empty_split_exports_in_every_format(api, format):
+    reply = api.get("export/", to=format, split="dev")
+    assert reply.status_code == 200 and b"Police" not in reply.getvalue()
+
+
+def test_drafts_are_exported_apart_from_the_corpus(api, project, ferry):
+    project.articles.filter(name="ferry").update(drafted_by="rules", draft=ferry.nodes[1:2])
+    [draft] = map(json.loads, api.get("export/", drafts="true").getvalue().splitlines())
+    assert len(draft["nodes"]) == 1 and "draft" in draft["meta"]["labels"]
+    assert api.get("export/", drafts="true", split="test").getvalue() == b""

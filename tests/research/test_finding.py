@@ -75,6 +75,9 @@ def test_a_blind_tree_is_scored_against_the_crowds_own_tree(project, rita, omar)
     own = blind.start_blind(mill, rita)
     with pytest.raises(Refusal, match="blind"):
         tree_for(rita, mill)
+    with pytest.raises(Refusal, match="blind"):
+        decide(mill, rita, "confirm", "burned")
+    assert not settling.questions_of(project, rita).filter(subject=mill.pk).exists()
     assert words(finding.search(project, rita, word="burned")) == []
     assert words(finding.doubtful_nodes(project, rita)) == ["fell"]
 

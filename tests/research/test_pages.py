@@ -32,7 +32,7 @@ def test_a_draft_is_marked_as_the_models_and_cannot_be_edited(project, ferry, ri
 def test_bad_input_on_a_page_gets_a_reason(project, ferry, rita):
     client = signed_in(rita)
     for reply in (
-        client.get("/projects/news/search/?word=%00"),
+        client.get("/projects/news/search/?word=" + "a" * 101),
         client.get("/projects/news/documents/?split=purple"),
         client.post(f"/projects/news/documents/{ferry.pk}/edit/", {"action": "add", "start": "x"}),
         client.post("/projects/news/releases/splits/", {"dev_percent": 99}),
@@ -56,7 +56,7 @@ def test_the_queue_is_worked_through_from_the_keyboard(
     expect(title).to_have_text("waited")
     keys(page, "Enter")
     expect(title).to_have_text("fell")
-    expect(page.locator("#inspector .vote:visible b")).to_have_text(["3", "2", "1"])
+    expect(page.locator("#inspector .vote:visible")).to_contain_text(["certain2", "not1"])
 
     # Keys that come while a move is being saved are not lost.
     keys(page, "2", "p", "k", "Enter")
@@ -85,7 +85,7 @@ def test_the_queue_is_worked_through_from_the_keyboard(
 def test_a_document_is_labelled_blind_from_the_keyboard(project, rita, browser, live_server):
     page = page_for(browser, live_server, rita)
     page.goto("/projects/news/documents/")
-    page.get_by_role("link", name="Label blind: mill").click()
+    page.get_by_role("row", name="mill").get_by_role("link", name="Label blind").click()
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#text")).to_have_text(MILL.text)
     expect(page.locator("[data-node]")).to_have_count(0)

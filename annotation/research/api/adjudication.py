@@ -44,13 +44,13 @@ class OneQuestion(ExpertApi):
 
     def get(self, request: Any, pk: int) -> Response:
         """A question with its votes."""
-        question = get_object_or_404(settling.questions_of(self.project), pk=pk)
+        question = get_object_or_404(settling.questions_of(self.project, request.user), pk=pk)
         return self.reply(settling.described(question))
 
     @extend_schema(request=inputs.Settlement)
     def put(self, request: Any, pk: int) -> Response:
         """Settle a question. 409 means that another expert has just done so."""
-        question = get_object_or_404(settling.questions_of(self.project), pk=pk)
+        question = get_object_or_404(settling.questions_of(self.project, request.user), pk=pk)
         order = self.validated(inputs.Settlement)
         settling.settle(self.project, question, request.user, order["answer"], order["seen"])
         return self.reply(settling.described(question))

@@ -28,11 +28,6 @@ def start_blind(article: Article, expert: Any) -> BlindTree:
     return BlindTree.objects.get_or_create(article=article, expert=expert)[0]
 
 
-def blind_to(expert: Any) -> Any:
-    """Ids of the articles whose trees are hidden from this expert until theirs is handed in."""
-    return BlindTree.objects.filter(expert=expert, finished=False).values_list("article", flat=True)
-
-
 def hand_in(blind: BlindTree) -> None:
     with locked(blind.article.project.campaign_id):
         blind.refresh_from_db()

@@ -6,6 +6,7 @@ from annotation.advancing import derive
 from annotation.exporting import document_of
 from annotation.models import Article
 from annotation.research.expert.gold import promote, retire_contradicted
+from annotation.research.expert.hiding import check_visible
 from annotation.research.expert.moves import Conflict, Move, carry_out, check_no_cycle
 from annotation.research.index import reindex
 from annotation.research.models import BlindTree, Change
@@ -51,7 +52,10 @@ def edit(owner: Owner, expert: Any, move: Move) -> Change:
     article = article_of(owner)
     if move.strength and move.strength not in strengths_of(article):
         raise Refusal(f"This project’s strengths are: {', '.join(strengths_of(article))}.")
-    _catch_up(owner)
+    if isinstance(owner, Article):
+        check_visible(owner.pk, expert)
+        if owner.stale:
+            rederive(owner)
     with locked(article.project.campaign_id):
         owner.refresh_from_db()
         if reason := why_not_editable(owner):
@@ -118,11 +122,6 @@ def _store(
         before=before,
         after=entry,
     )
-
-
-def _catch_up(owner: Owner) -> None:
-    if isinstance(owner, Article) and owner.stale:
-        rederive(owner)
 
 
 def rederive(article: Article) -> None:

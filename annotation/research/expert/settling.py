@@ -6,6 +6,7 @@ from django.db import transaction
 
 from annotation.models import Article, Project
 from annotation.research.expert.editing import rederive
+from annotation.research.expert.hiding import hidden_from
 from annotation.research.expert.moves import Conflict
 from annotation.research.finding import around
 from annotation.research.models import Change
@@ -18,8 +19,9 @@ from crowd.work.decisions import settle_as_expert
 from crowd.work.responses import Response, label_of, problem_with
 
 
-def questions_of(project: Project) -> Any:
-    return Question.objects.filter(stage__campaign=project.campaign_id, subject__isnull=False)
+def questions_of(project: Project, reader: Any = None) -> Any:
+    asked = Question.objects.filter(stage__campaign=project.campaign_id, subject__isnull=False)
+    return asked.exclude(subject__in=hidden_from(reader))
 
 
 def experts_answer(question: Question) -> str:

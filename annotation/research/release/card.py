@@ -7,6 +7,7 @@ from django.db.models import Count, Sum
 from django.template.loader import render_to_string
 
 from annotation.models import Project
+from annotation.thrifty.reports import summary
 from annotation.workflows import WORKFLOWS
 from crowd.models import Hit
 from crowd.pay.money import money
@@ -34,6 +35,7 @@ def data_card(
         **manifest,
         "figures": figures,
         "terms": terms,
+        "recipe": summary(project) if project.campaign.is_thrifty else [],
         "title": WORKFLOWS[project.workflow].title,
         "stages": project.campaign.stages.all(),
         "money": partial(money, currency=project.campaign.currency),

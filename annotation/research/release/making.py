@@ -55,7 +55,8 @@ def start_release(project: Project, name: str, text: bool = False, terms: str = 
 def make_release(
     project: Project, report: Report, name: str, text: bool = False, terms: str = ""
 ) -> dict[str, Any]:
-    follow_answers(project)
+    while follow_answers(project):
+        pass
     _check(project, name)
     with scratch_folder() as scratch:
         folder, archive = Path(scratch) / "release", Path(scratch) / "release.zip"

@@ -55,7 +55,7 @@ def next_node(request: Any, project: Project) -> HttpResponse:
 
 @project_view(Role.RESEARCHER)
 def question(request: Any, project: Project, pk: int) -> HttpResponse:
-    asked = get_object_or_404(settling.questions_of(project), pk=pk)
+    asked = get_object_or_404(settling.questions_of(project, request.user), pk=pk)
     following = finding.next_dispute(project, request.user, asked)
     onward = (
         reverse("research:question", args=[project.name, following.pk])

@@ -14,7 +14,7 @@ from annotation.models import Article, Project
 from annotation.research import finding, inputs, viewing
 from annotation.research.downloads import picture_file
 from annotation.research.expert import editing
-from annotation.research.expert.blind import blind_to
+from annotation.research.expert.hiding import hidden_from
 from annotation.research.expert.moves import Move
 from annotation.research.inputs import checked
 from annotation.research.models import BlindTree
@@ -45,7 +45,7 @@ def documents(request: Any, project: Project) -> HttpResponse:
 @project_view(Role.VIEWER)
 def document(request: Any, project: Project, pk: int) -> HttpResponse:
     article = get_object_or_404(project.articles, pk=pk)
-    if request.role >= Role.RESEARCHER and blind_to(request.user).filter(article=pk).exists():
+    if request.role >= Role.RESEARCHER and pk in hidden_from(request.user):
         return redirect("research:blind", project.name, pk)
     view = request.GET.get("view", "")
     tree = viewing.tree_for(request.user, article, draft=view == "draft")
