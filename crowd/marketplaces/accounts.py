@@ -87,7 +87,7 @@ def settle(held: Campaign, seat: Seat, via: Seat | None, outside: bool = False) 
     approved = seat.status == Seat.Status.APPROVED
     if approved and all(one.kind != Payment.Kind.REWARD for one in payments):
         payments.append(_pay(seat, seat, Payment.Kind.REWARD, batch.reward, batch.fee))
-        reserve(held, batch)
+    reserve(held, batch)
 
     found = earned(seat)
     covered, fees = sum(one.cents for one in payments), sum(one.fee for one in payments)

@@ -143,7 +143,7 @@ class Recruiter(Marketplace):
     def ask_back(self, seat: Seat) -> None:
         """Ask for a seat to be returned, where that can be done."""
 
-    def close(self, batch: Batch, listing: Listing) -> None:
+    def close(self, batch: Batch) -> None:
         """Finish with a batch that nobody is working on, where that takes a call."""
 
     def listen(self, wanted: bool) -> None:

@@ -2,6 +2,7 @@
 
 import ipaddress
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from crowd.marketplaces.access import endpoint_for, is_local
 from crowd.marketplaces.demand import shape_of
 from crowd.marketplaces.interface import Account
 from crowd.marketplaces.models import Mode, Recruitment, Rehearsal
+from crowd.marketplaces.own_pool import OwnPool
 from crowd.marketplaces.plans import Plan
 from crowd.marketplaces.pricing import Extra, Sitting, check_name, extra_cost, sitting_on
 from crowd.marketplaces.registry import find_recruitment, recruiter_for
@@ -41,6 +43,9 @@ class Launch:
     site: str = ""
     """For a rehearsal: our own address. Otherwise it is SAYSO_URL."""
 
+    def __post_init__(self) -> None:
+        check_name(self.marketplace)
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -67,6 +72,12 @@ def mark_as_rehearsal(campaign: Campaign) -> None:
         Rehearsal.objects.get_or_create(campaign=held)
 
 
+def plan_of(campaign: Campaign, marketplace: str) -> Plan:
+    """The choices that were last started with, or else the defaults."""
+    known = Recruitment.objects.filter(campaign=campaign, marketplace=marketplace).first()
+    return Plan(**known.plan) if known else Plan()
+
+
 def _draft(campaign: Campaign, launch: Launch) -> Recruitment:
     """The recruitment as it would be. Asking its marketplace saves nothing."""
     rehearsing = launch.mode == Mode.REHEARSAL
@@ -90,43 +101,57 @@ def _is_public(site: str) -> bool:
     return parts.scheme == "https" and reachable
 
 
-def _inspect(
-    campaign: Campaign, launch: Launch
-) -> tuple[Recruitment | None, Account | None, list[str]]:
+def _project_problems(campaign: Campaign, launch: Launch) -> list[str]:
     problems = []
     if campaign.state != Campaign.State.RUNNING:
         problems.append("The project is not running. Launch it first.")
     if campaign.budget <= campaign.spent:
         problems.append("The project has no budget left. Set one.")
-    if launch.marketplace == OWN_POOL:
-        return None, None, problems
     made_up = Rehearsal.objects.filter(campaign=campaign).exists()
-    if made_up and launch.mode == Mode.LIVE:
-        problems.append("This project is a rehearsal, so it cannot spend real money.")
-    if not made_up and launch.mode != Mode.LIVE:
-        problems.append("Play money is for a rehearsal copy, never for a real project.")
+    if launch.marketplace != OWN_POOL and made_up == (launch.mode == Mode.LIVE):
+        problems.append(
+            "This project is a rehearsal, so it cannot spend real money."
+            if made_up
+            else "Play money is for a rehearsal copy, never for a real project."
+        )
+    return problems
+
+
+@dataclass
+class Access:
+    problems: list[str]
+    draft: Recruitment | None = None
+    account: Account | None = None
+
+
+def check_access(campaign: Campaign, launch: Launch) -> Access:
+    """Whether workers can reach us, and whether we can reach the marketplace's account."""
+    if launch.marketplace == OWN_POOL:
+        return Access([], account=OwnPool(campaign).account())
+    problems = []
     if launch.mode != Mode.REHEARSAL and not _is_public(settings.SAYSO_URL):
         problems.append("Workers need a public https address: set SAYSO_URL.")
     try:
         draft = _draft(campaign, launch)
         account = recruiter_for(draft).account()
     except Refusal as refusal:
-        return None, None, [*problems, str(refusal)]
+        return Access([*problems, str(refusal)])
+    draft.fee_percent = account.fee_percent
     if account.currency != campaign.currency:
         problems.append(
             f"The account is in {account.currency}, the project in {campaign.currency}."
         )
-    moved = campaign.recruitments.filter(marketplace=launch.marketplace)
-    if moved.exclude(endpoint=draft.endpoint).exists():
+    earlier = campaign.recruitments.filter(marketplace=launch.marketplace, mode=launch.mode)
+    if earlier.exclude(endpoint=draft.endpoint).exists():
         problems.append("This project recruited at another endpoint, which holds its books.")
-    return draft, account, problems
+    return Access(problems, draft, account)
 
 
 def _quote(campaign: Campaign, launch: Launch, work: Work) -> tuple[Quote, Recruitment | None]:
-    check_name(launch.marketplace)
     campaign.refresh_from_db()
-    draft, account, problems = _inspect(campaign, launch)
-    shape, cash = shape_of(campaign), lambda cents: money(cents, campaign.currency)
+    access = check_access(campaign, launch)
+    account, problems = access.account, _project_problems(campaign, launch) + access.problems
+    shape, cash = shape_of(campaign), partial(money, currency=campaign.currency)
     percent = account.fee_percent if account else None
     extra = extra_cost(
         launch.marketplace, work.answers, work.base_pay, work.tier_pay, shape, launch.plan, percent
@@ -135,8 +160,6 @@ def _quote(campaign: Campaign, launch: Launch, work: Work) -> tuple[Quote, Recru
     needed = min(pay + extra.total, worst)
     if account and account.balance is not None and account.balance < needed:
         problems.append(f"The balance is {cash(account.balance)}, and {cash(needed)} is needed.")
-    if draft and account:
-        draft.fee_percent = account.fee_percent
     pooled = launch.marketplace == OWN_POOL
     found = Quote(
         marketplace=launch.marketplace,
@@ -150,7 +173,7 @@ def _quote(campaign: Campaign, launch: Launch, work: Work) -> tuple[Quote, Recru
         balance=account.balance if account else None,
         problems=problems,
     )
-    return found, draft
+    return found, access.draft
 
 
 def quote(campaign: Campaign, launch: Launch, work: Work) -> Quote:

@@ -54,5 +54,5 @@ def _wind_down(market: Recruiter, batch: Batch, listing: Listing) -> None:
     if listing.open:
         market.withdraw(batch)
     elif batch.quiet_since and timezone.now() - batch.quiet_since >= LIST_LAG:
-        market.close(batch, listing)
+        market.close(batch)
         close(batch)

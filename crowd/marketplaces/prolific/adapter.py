@@ -131,8 +131,11 @@ class Prolific(Recruiter):
     def withdraw(self, batch: Batch) -> None:
         self._move(batch, "PAUSE")
 
-    def close(self, batch: Batch, listing: Listing) -> None:
-        if listing.status in ("PAUSED", "AWAITING REVIEW"):
+    def close(self, batch: Batch) -> None:
+        if self.call("GET", f"studies/{batch.remote_id}/")["status"] in (
+            "PAUSED",
+            "AWAITING REVIEW",
+        ):
             self._move(batch, "STOP")
 
     def holds(self, batch: Batch, seat: str, worker: str) -> bool:

@@ -20,13 +20,12 @@ class MTurkStandIn(MTurkApi):
     def pass_time(self) -> None:
         now = self.now()
         for one in self.assignments.values():
-            kind = one.hit.type
-            if one.status == "Accepted":
-                if now > one.accepted_at + kind["AssignmentDurationInSeconds"]:
-                    self.give_back(one.id, one.worker)
-            elif one.status == "Submitted":
-                if now >= one.submitted_at + kind.get("AutoApprovalDelayInSeconds", 2_592_000):
-                    self.approve(one)
+            allowed = one.hit.type["AssignmentDurationInSeconds"]
+            review = one.hit.type.get("AutoApprovalDelayInSeconds", 2_592_000)
+            if one.status == "Accepted" and now > one.accepted_at + allowed:
+                self.give_back(one.id, one.worker)
+            elif one.status == "Submitted" and now >= one.submitted_at + review:
+                self.approve(one)
 
     def _meets(self, worker: str, required: Json) -> bool:
         type_id = required["QualificationTypeId"]

@@ -1,0 +1,59 @@
+from contextlib import ExitStack
+
+import pytest
+
+from crowd.marketplaces.plans import MTURK, PROLIFIC
+from tests.helpers import samples
+from tests.marketplaces.world import World
+
+
+@pytest.fixture(autouse=True)
+def no_real_marketplace(monkeypatch):
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("PROLIFIC_API_TOKEN", "PROLIFIC_WORKSPACE_ID"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("SAYSO_MTURK_ENDPOINT", "SAYSO_PROLIFIC_ENDPOINT"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def make_world(db, stack):
+    return lambda documents=None, **settings: World(stack, documents or samples(1), **settings)
+
+
+@pytest.fixture
+def world(make_world):
+    return make_world()
+
+
+@pytest.fixture(params=[MTURK, PROLIFIC])
+def name(request):
+    return request.param
+
+
+def opened(world, name, **options):
+    market = world.market(name, **options).start()
+    world.tick()
+    return market
+
+
+@pytest.fixture
+def market(world, name):
+    return opened(world, name)
+
+
+@pytest.fixture
+def mturk(world):
+    return opened(world, MTURK)
+
+
+@pytest.fixture
+def prolific(world):
+    return opened(world, PROLIFIC)

@@ -1,0 +1,197 @@
+"""One seeded run in which calls fail, half of the workers give their seat back, and we are killed.
+
+A kill is an exception that nothing catches, raised before a random SQL statement or marketplace
+call. From then on every statement and call fails too, so no clean-up code has any effect.
+"""
+
+import random
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from unittest import mock
+
+from django.db import connection
+from django.db.models import Sum
+
+from annotation.exporting import finished_documents
+from crowd.marketplaces.interface import Recruiter
+from crowd.marketplaces.models import Batch, Payment
+from crowd.marketplaces.plans import MTURK
+from crowd.marketplaces.resolving import resolve_bonus
+from crowd.marketplaces.tending import LEASE
+from crowd.models import Hit
+from tests.helpers import edges
+from tests.marketplaces.world import TINY, World
+
+FAULT_RATE, RETURN_RATE = 0.2, 0.5
+KILLED_ROUNDS, KILLED_VISITS = 0.3, 0.1
+# Every fourth run has too little money to finish.
+TIGHT_BUDGETS = {MTURK: (60, 160), "prolific": (600, 1000)}
+
+
+class Killed(BaseException):
+    pass
+
+
+class Killer:
+    def __init__(self, chance):
+        self.chance, self.left, self.kills = chance, None, 0
+
+    def step(self):
+        if self.left is not None:
+            self.left -= 1
+            if self.left < 0:
+                raise Killed
+
+    def before_sql(self, execute, sql, *rest):
+        if "SAVEPOINT" not in sql:
+            self.step()
+        return execute(sql, *rest)
+
+    @contextmanager
+    def perhaps(self, rate, steps):
+        self.left = self.chance.randrange(steps) if self.chance.random() < rate else None
+        try:
+            yield
+        except Killed:
+            self.kills += 1
+        finally:
+            self.left = None
+
+    def install(self, stack):
+        patiently = Recruiter.patiently
+
+        def before_call(*arguments):
+            self.step()
+            return patiently(*arguments)
+
+        stack.enter_context(connection.execute_wrapper(self.before_sql))
+        stack.enter_context(mock.patch.object(Recruiter, "patiently", before_call))
+
+
+class Storm:
+    def __init__(self, stack, name, seed):
+        self.chance = chance = random.Random(f"{name}:{seed}")
+        self.tight = seed % 4 == 3
+        budget = chance.randint(*TIGHT_BUDGETS[name]) if self.tight else 100_000
+        self.world = World(stack, [TINY], budget=budget, page_size=2, seed=str(seed))
+        # At these rates most seats earn more than their reward, so most need a bonus.
+        rate = 4 if name == MTURK else 30
+        self.world.campaign.stages.update(rate=rate + 1, tiers=[], votes=2)
+        self.world.campaign.stages.filter(key="events").update(rate=rate // 2)
+        self.market = self.world.market(name, seed=seed, delay=chance.choice([0, 100, 250]))
+        self.stand_in = self.market.start(minutes=3).stand_in
+        self.stand_in.fault_rate = FAULT_RATE
+        self.killer = Killer(chance)
+        self.killer.install(stack)
+        self.counts, self.violations, self.present = Counter(), [], []
+
+    def visit(self, visitor, gives_back):
+        """Say whether they have gone. Someone who meets an error comes back next round."""
+        with self.killer.perhaps(KILLED_VISITS, 120):
+            if gives_back:
+                for _ in range(self.chance.randrange(3)):
+                    if visitor.look().page and self.chance.random() < 0.6:
+                        visitor.answer()
+            elif visitor.work().status == 503:
+                return False
+            if gives_back or not (visitor.proof and visitor.hand_in()):
+                visitor.give_back()
+                self.counts["returned"] += 1
+            return True
+        return False
+
+    def round(self):
+        kills = self.killer.kills
+        with self.killer.perhaps(KILLED_ROUNDS, 100):
+            self.world.tick(minutes=3)
+        if self.killer.kills > kills:
+            self.world.clock.skip(seconds=LEASE.seconds)
+        for visitor in self.market.takers():
+            self.counts["seats"] += 1
+            self.present.append((visitor, self.chance.random() < RETURN_RATE))
+        self.present = [one for one in self.present if not self.visit(*one)]
+        self.check_budget()
+
+    def check_budget(self):
+        """Even if every seat that is on offer or in use were approved now."""
+        campaign = self.world.campaign
+        campaign.refresh_from_db()
+        charged = sum(one.cents + one.fee for one in self.stand_in.charges)
+        batch = Batch.objects.last()
+        promised = (
+            (self.stand_in.on_offer() + len(self.present)) * (batch.reward + batch.fee)
+            if batch
+            else 0
+        )
+        self.expect("overspend", charged + promised <= campaign.budget)
+        self.expect("overspend", charged <= campaign.spent + campaign.reserved)
+
+    def expect(self, kind, holds):
+        if not holds:
+            self.violations.append(kind)
+
+    def be_the_manager(self):
+        """Send again the bonuses that are handed over, as someone who has checked would."""
+        for need in self.world.needs("bonus"):
+            self.counts["bonuses handed to a person"] += 1
+            rate, self.stand_in.fault_rate = self.stand_in.fault_rate, 0
+            resolve_bonus(self.world.campaign, need.id, paid=False)
+            self.stand_in.fault_rate = rate
+
+    def run(self):
+        world = self.world
+        for _ in range(150):
+            self.round()
+            self.be_the_manager()
+            done = world.finished or (self.tight and world.needs("obstacle"))
+            if done and not self.present and world.at_rest:
+                break
+            if done and not Batch.objects.exclude(state=Batch.State.CLOSED).exists():
+                world.clock.skip(minutes=15)
+        else:
+            self.violations.append("never came to rest")
+        self.stand_in.fault_rate = 0
+        self.check()
+        self.counts.update(self.stand_in.faults, calls=self.stand_in.calls.total())
+        self.counts.update(kills=self.killer.kills, finished=world.finished)
+        return self
+
+    def check(self):
+        world, stand_in, books = self.world, self.stand_in, self.market.books()
+        paid, ledger = stand_in.paid(), self.market.ledger()
+        sent = Payment.objects.values_list(
+            "via__worker__name", "via__remote_id", "kind", "cents", "fee"
+        )
+        charged = Counter((c.worker, c.seat, c.kind, c.cents, c.fee) for c in stand_in.charges)
+        self.expect("double payment", charged == Counter(sent) and not paid - ledger)
+
+        made = stand_in.hits if self.market.name == MTURK else stand_in.studies
+        known = Batch.objects.exclude(remote_id="").values_list("remote_id", flat=True)
+        self.expect("duplicate batch", sorted(made) == sorted(known))
+
+        for hit in Hit.objects.filter(pk__in=world.saved).select_related("worker"):
+            kept = hit.answers.count() == len(hit.question_ids) and hit.credited
+            self.expect("lost answer", kept and hit.worker.name == world.saved[hit.pk])
+
+        listed = Counter()
+        for need in world.needs("owed"):
+            listed[need.worker] += need.cents
+        self.expect("unpaid and not listed", ledger - paid == listed == Counter(books.owed))
+        totals = world.campaign.entries.aggregate(
+            cents=Sum("cents", default=0), fees=Sum("fee", default=0)
+        )
+        square = world.campaign.spent == sum(totals.values()) and not world.campaign.reserved
+        fees = listed or books.ledger_fees == sum(one.fee for one in stand_in.charges)
+        self.expect("books differ", square and fees and not books.unexplained)
+        if not self.tight:
+            self.expect(
+                "wrong corpus", [*map(edges, finished_documents(world.project))] == [edges(TINY)]
+            )
+        self.counts.update(
+            bonuses=sum(c.kind == "bonus" for c in stand_in.charges), owed=len(listed)
+        )
+
+
+def storm(name, seed):
+    with ExitStack() as stack:
+        return Storm(stack, name, seed).run()

@@ -1,0 +1,134 @@
+"""`sayso rehearse` in a process of its own, and Chromium as the worker."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import CHROMIUM_FLAGS
+
+ROOT = Path(__file__).parents[2]
+ARTICLE = "This is fiction. Police said the mayor may resign. Her aide denied the report."
+
+
+@pytest.fixture(scope="module")
+def sayso(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    unset = ("DATABASE_URL", "DJANGO_SETTINGS_MODULE", "SAYSO_URL")
+    env = {name: value for name, value in os.environ.items() if name not in unset}
+
+    def start(*words):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        line = [sys.executable, "manage.py", *words, "--json"]
+        return subprocess.Popen(line, cwd=ROOT, env={**env, "SAYSO_HOME": str(home)}, **pipes)
+
+    (home / "story.txt").write_text(ARTICLE)
+    importing = start("import", str(home / "story.txt"))
+    assert importing.communicate()[0] and importing.returncode == 0
+    return start
+
+
+@contextmanager
+def rehearsal(sayso, marketplace):
+    process, books = sayso("rehearse", marketplace), {}
+    try:
+        lines = iter(process.stderr.readline, "")
+        yield next(m[0] for line in lines if (m := re.search(r"http://\S+/", line))), books
+    finally:
+        process.send_signal(signal.SIGTERM)
+        books.update(json.loads(process.communicate(timeout=60)[0]))
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    """A profile in which every cookie is blocked."""
+    (tmp_path / "Default").mkdir()
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default" / "Preferences").write_text(json.dumps(blocked))
+    context = browser.browser_type.launch_persistent_context(
+        tmp_path, executable_path=chromium_path(), args=CHROMIUM_FLAGS
+    )
+    context.set_default_timeout(60_000)
+    yield context.pages[0]
+    context.close()
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("SAYSO_CHROMIUM") or next(filter(None, map(shutil.which, names)))
+
+
+def work_to_the_end(frame, last):
+    while True:
+        frame.locator("#hit").or_(last).wait_for()
+        if last.count():
+            return
+        frame.evaluate(
+            "for (const one of document.querySelectorAll('[type=radio][value=\"0\"]')) one.click()"
+        )
+        frame.get_by_role("button", name="Submit answers").click()
+        frame.get_by_role("link", name="Continue").click()
+
+
+def wait_until_paid(page, url):
+    for _ in range(100):
+        page.goto(url)
+        if "paid $0.00" not in page.inner_text("header"):
+            return
+        time.sleep(0.5)
+    raise AssertionError("The stand-in shows no payment.")
+
+
+def test_a_hit_is_previewed_accepted_and_submitted_in_a_frame_without_cookies(sayso, page):
+    with rehearsal(sayso, "mturk") as (url, books):
+        page.goto(url)
+        page.get_by_role("button", name="Preview a HIT").click()
+        page.frame_locator("iframe").get_by_text("This is a preview").wait_for()
+        page.get_by_role("button", name="Accept").click()
+        page.frame_locator("iframe").get_by_role("button", name="I agree").click()
+        frame = page.frame("task")
+        frame.locator("#answered:not(:empty)").wait_for()
+        assert frame.url.startswith("http://localhost:") and url.startswith("http://127.0.0.1:")
+        assert (
+            frame.evaluate("document.cookie = 'a=1; SameSite=None; Secure'; document.cookie") == ""
+        )
+        assert page.evaluate("document.cookie = 'a=1'; document.cookie") == ""
+
+        frame.locator("[name=q0][value='1']").check()
+        with frame.expect_navigation():
+            frame.evaluate("setTimeout(() => location.reload())")
+        expect(frame.locator("[name=q0][value='1']")).to_be_checked()
+
+        last = frame.get_by_role("button", name="Submit the HIT")
+        work_to_the_end(frame, last)
+        last.click()
+        frame.get_by_text("Your HIT was submitted.").wait_for()
+        wait_until_paid(page, url)
+    assert books["paid"] >= 20 and books["earned"] > 0
+
+
+def test_a_prolific_sitting_ends_at_its_completion_address_and_the_project_is_untouched(
+    sayso, page
+):
+    with rehearsal(sayso, "prolific") as (url, books):
+        page.goto(url)
+        page.get_by_role("button", name="Take part").click()
+        page.get_by_role("button", name="I agree").click()
+        last = page.get_by_role("link", name="Finish on Prolific")
+        work_to_the_end(page.main_frame, last)
+        last.click()
+        page.get_by_text("Your submission is awaiting review.").wait_for()
+        assert re.fullmatch(rf"{url}submissions/complete\?cc=\w{{8}}", page.url)
+        wait_until_paid(page, url)
+    assert books["paid"] >= 160
+    real = json.loads(sayso("status").communicate()[0])
+    assert (real["state"], real["spent"], real["workers"]) == ("draft", 0, 0)

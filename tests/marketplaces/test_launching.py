@@ -1,0 +1,163 @@
+"""The checks, the confirmation and the commands. "Live" here is a stand-in at the set endpoint."""
+
+import io
+import json
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+from django.core.management import CommandError, call_command
+
+from annotation.models import Project
+from annotation.rehearsing import STAND_INS
+from crowd.errors import Refusal
+from crowd.marketplaces.access import ENDPOINTS, endpoint_for
+from crowd.marketplaces.launching import Launch, Work, mark_as_rehearsal, quote, start
+from crowd.marketplaces.models import Mode, Recruitment
+from crowd.marketplaces.plans import Plan
+from crowd.marketplaces.reports import needs_a_person, status
+from crowd.marketplaces.tending import tend
+from tests.helpers import joined, launched, samples
+
+WORK = Work(answers=1000, base_pay=2000)
+SECRET = "made-up-secret-for-tests"
+
+
+@pytest.fixture
+def project(db):
+    return launched(samples(1), budget=25_000)
+
+
+@pytest.fixture
+def stand_ins(stack, monkeypatch, settings):
+    settings.SAYSO_URL = "https://sayso.example"
+    servers = {name: stack.enter_context(kind()) for name, kind in STAND_INS.items()}
+    for name, server in servers.items():
+        monkeypatch.setenv(f"SAYSO_{name.upper()}_ENDPOINT", server.url)
+    for variable in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "PROLIFIC_API_TOKEN"):
+        monkeypatch.setenv(variable, SECRET)
+    return servers
+
+
+def command(*words):
+    call_command(*words, stdout=(out := io.StringIO()))
+    return out.getvalue()
+
+
+def test_the_check_names_everything_that_is_missing(
+    project, stand_ins, settings, monkeypatch, name
+):
+    stand_ins[name].balance = 100
+    [problem] = quote(project.campaign, Launch(name, Mode.LIVE), WORK).problems
+    assert "balance is $1.00" in problem
+    settings.SAYSO_URL = "https://127.0.0.1"
+    monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
+    monkeypatch.delenv("PROLIFIC_API_TOKEN")
+    address, credentials = quote(project.campaign, Launch(name, Mode.LIVE), WORK).problems
+    assert "SAYSO_URL" in address
+    assert {"mturk": "AWS_SECRET_ACCESS_KEY", "prolific": "PROLIFIC_API_TOKEN"}[name] in credentials
+
+
+def test_a_project_in_another_currency_cannot_start(project, stand_ins, name):
+    type(project.campaign).objects.update(currency="GBP")
+    with pytest.raises(Refusal, match="account is in USD"):
+        start(project.campaign, Launch(name, Mode.LIVE), WORK, 25_000)
+
+
+def test_live_money_needs_the_worst_case_confirmed(project, stand_ins, name):
+    shown = command("recruit", name, "--live")
+    assert "Worst case: $250.00" in shown and "--confirm 250.00" in shown
+    with pytest.raises(CommandError, match=r"\$250.00 is the worst case"):
+        command("recruit", name, "--live", "--confirm", "249.99")
+    assert not Recruitment.objects.exists()
+    command("recruit", name, "--live", "--confirm", "250", "--most-seats", "2")
+    tend(project.campaign)
+    assert stand_ins[name].on_offer() == 2
+    assert json.loads(command("recruit", "--json"))["marketplaces"][0]["on_offer"] == 2
+    assert command("reconcile").count("Nothing is owed or unexplained") == 2
+    assert "stopped" in command("recruit", name, "--stop")
+    tend(project.campaign)
+    assert stand_ins[name].on_offer() == 0
+
+
+def test_the_default_is_the_sandbox_on_a_copy_of_the_project(project, stand_ins):
+    result = json.loads(command("recruit", "mturk", "--json"))
+    copy = Project.objects.get(name=result["project"])
+    assert copy != project and copy.simulated
+    assert Recruitment.objects.get(mode="sandbox").campaign == copy.campaign
+    tend(copy.campaign)
+    assert stand_ins["mturk"].on_offer()
+    project.campaign.refresh_from_db()
+    assert (project.campaign.reserved, project.campaign.recruiting) == (0, False)
+    with pytest.raises(CommandError, match="cannot spend real money"):
+        command("recruit", "mturk", "--project", copy.name, "--live", "--confirm", "1000")
+    with pytest.raises(CommandError, match="no sandbox"):
+        command("recruit", "prolific", "--project", project.name)
+
+
+def test_play_money_never_enters_a_real_project(project, stand_ins):
+    rehearsal = Launch("mturk", Mode.REHEARSAL, stand_in=stand_ins["mturk"].url)
+    for launch in (rehearsal, Launch("mturk")):
+        with pytest.raises(Refusal, match="never for a real project"):
+            start(project.campaign, launch, WORK)
+    joined(project, "Ada")
+    with pytest.raises(Refusal, match="real workers"):
+        mark_as_rehearsal(project.campaign)
+
+
+@pytest.mark.parametrize(("mode", "other"), [(Mode.SANDBOX, Mode.LIVE), (Mode.LIVE, Mode.SANDBOX)])
+def test_no_setting_swaps_the_sandbox_and_the_real_service(monkeypatch, mode, other):
+    assert ("sandbox" in urlsplit(endpoint_for("mturk", mode)).hostname) == (mode == Mode.SANDBOX)
+    monkeypatch.setenv("SAYSO_MTURK_ENDPOINT", ENDPOINTS["mturk", other])
+    with pytest.raises(Refusal, match="SAYSO_MTURK_ENDPOINT"):
+        endpoint_for("mturk", mode)
+
+
+def test_a_token_that_prolific_quotes_back_reaches_no_report_or_log(project, stand_ins, caplog):
+    launch = Launch("prolific", Mode.LIVE)
+    start(project.campaign, launch, WORK, 25_000)
+    stand_ins["prolific"].token = "another"
+    tend(project.campaign)
+    campaign = project.campaign
+    texts = [needs_a_person(campaign), status(campaign), quote(campaign, launch, WORK), caplog.text]
+    assert all("401" in str(text) and SECRET not in str(text) for text in texts)
+    assert SECRET not in str(Recruitment.objects.values().get())
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"title": ""}, {"title": "x" * 129}, {"minutes": 0}, {"countries": ["USA"]}, {"filters": {}}],
+)
+def test_a_bad_choice_is_refused_by_name(bad):
+    with pytest.raises(Refusal, match=f"(?i){next(iter(bad))}"):
+        Plan(**bad)
+
+
+def test_an_option_for_the_other_marketplace_is_refused(project, stand_ins):
+    with pytest.raises(CommandError, match="--countries is for mturk only"):
+        command("recruit", "prolific", "--live", "--countries", "us")
+
+
+def test_resolve_pays_what_recruit_lists_as_owed(world, prolific):
+    prolific.take(0).look().answer().give_back()
+    world.tick()
+    [owed] = json.loads(command("recruit", "--json"))["needs_a_person"]
+    assert "Owed to A00000" in command("reconcile")
+    with pytest.raises(CommandError, match="pay or paid-outside"):
+        command("resolve", "owed", str(owed["id"]), "approve")
+    command("resolve", "owed", str(owed["id"]), "pay")
+    world.tick(2)
+    prolific.assert_square()
+
+
+def test_the_prolific_stand_in_pays_again_when_asked_again(world, prolific):
+    visitor = prolific.take(0)
+    [study] = prolific.stand_in.studies
+    api, headers = f"{prolific.stand_in.url}/api/v1/", {"Authorization": "Token made-up"}
+    with httpx.Client(base_url=api, headers=headers, trust_env=False) as client:
+        order = {"study_id": study, "csv_bonuses": f"{visitor.seat},30"}
+        made = client.post("submissions/bonus-payments/", json=order).json()
+        for _ in range(2):
+            assert client.post(f"bulk-bonus-payments/{made['id']}/pay/").status_code == 202
+    world.tick()
+    assert prolific.stand_in.paid() == {visitor.name: 6000}

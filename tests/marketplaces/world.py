@@ -1,0 +1,236 @@
+"""A project on a stand-in, with a clock that tests move and workers who use the real pages."""
+
+import re
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from html import unescape
+from unittest import mock
+
+from django.db.models import Sum
+from django.test import Client
+from django.utils import timezone
+
+from annotation.advancing import advance
+from annotation.models import Article
+from annotation.recruiting import work_left
+from annotation.rehearsing import STAND_INS
+from crowd.kinds import PICK
+from crowd.marketplaces import launching
+from crowd.marketplaces.models import Batch, Mode, Payment, Seat
+from crowd.marketplaces.plans import MTURK, Plan
+from crowd.marketplaces.reconciling import reconcile
+from crowd.marketplaces.reports import needs_a_person
+from crowd.marketplaces.tending import tend
+from crowd.models import Hit
+from crowd.work.submission import questions_on
+from tests.helpers import Oracle, labelled, launched
+
+TINY = labelled(
+    "Police said the mayor may resign.",
+    ("conceiver", "Police", "author", "pos"),
+    ("event", "said", "author", "pos"),
+    ("event", "resign", "Police", "neut"),
+)
+
+
+class Clock:
+    def __init__(self):
+        self.time = timezone.now()
+
+    def now(self, tz=None):
+        self.time += timedelta(microseconds=1)
+        return self.time
+
+    def skip(self, **span):
+        self.time += timedelta(**span)
+
+
+@contextmanager
+def moving_clock():
+    clock = Clock()
+    # Models hold on to `timezone.now` itself as their default, so what it calls is replaced.
+    with mock.patch("django.utils.timezone.datetime", clock):
+        yield clock
+
+
+def form_for(hit, answer):
+    form = {}
+    for n, question in enumerate(questions_on(hit)):
+        shown, response = question.present(), answer(question)
+        form[f"q{n}"] = [option.label for option in shown.options].index(response.label)
+        spans = [response.picked] if response.label == PICK else response.marks
+        spans = [(start - shown.offset, end - shown.offset) for start, end in spans]
+        form[f"q{n}_words"] = " ".join(shown.passage[start:end] for start, end in spans)
+        form[f"q{n}_at"] = " ".join(f"{start}-{end}" for start, end in spans)
+    return form
+
+
+@dataclass
+class Visitor:
+    """Someone with a seat. They keep no cookie, and see only what the pages show."""
+
+    market: "Market"
+    name: str
+    seat: str
+    url: str
+    html: str = ""
+    status: int = 0
+    pages: int = 0
+
+    def _seen(self, response):
+        assert not response.cookies
+        self.status, self.html = response.status_code, response.content.decode()
+        if response.status_code == 302:
+            self.url = response["Location"]
+            return self.look()
+        return self
+
+    def find(self, pattern):
+        found = re.search(pattern, self.html)
+        return found and unescape(found[1])
+
+    def look(self):
+        self._seen(self.market.world.client.get(self.url))
+        if consent := self.find(r'name="consent" value="(\d+)"'):
+            self._seen(self.market.world.client.post(self.url, {"consent": consent}))
+        return self
+
+    @property
+    def page(self):
+        return self.find(r'<form id="hit"[^>]* action="([^"]+)"')
+
+    @property
+    def hit(self):
+        return Hit.objects.get(pk=self.page.split("/")[-2])
+
+    @property
+    def row(self):
+        return Seat.objects.get(remote_id=self.seat, worker__name=self.name)
+
+    @property
+    def proof(self):
+        return self.find(r'name="receipt" value="(\w+)"') or self.find(r"complete\?cc=(\w+)")
+
+    def answer(self, answer=None, seconds_each=0):
+        world, hit = self.market.world, self.hit
+        world.clock.skip(seconds=seconds_each * len(hit.question_ids))
+        self._seen(world.client.post(self.page, form_for(hit, answer or world.oracle.right)))
+        assert "Your answers are saved" in self.html
+        world.saved[hit.pk] = self.name
+        self.pages += 1
+        return self
+
+    def work(self, answer=None, seconds_each=0):
+        while self.look().page:
+            self.answer(answer, seconds_each)
+        return self
+
+    def hand_in(self, proof=None):
+        stand_in, proof = self.market.stand_in, proof or self.proof
+        if self.market.name == MTURK:
+            return stand_in.submit({"assignmentId": self.seat, "receipt": proof}, self.name)
+        return stand_in.submit(self.seat, proof)
+
+    def give_back(self):
+        self.market.stand_in.give_back(self.seat, self.name)
+
+    def finish(self, answer=None, seconds_each=0):
+        if self.work(answer, seconds_each).proof:
+            assert self.hand_in()
+        else:
+            self.give_back()
+        return self
+
+
+class Market:
+    def __init__(self, world, name, stand_in):
+        self.world, self.name, self.stand_in = world, name, stand_in
+
+    def launch(self, **plan):
+        site = self.world.site
+        return launching.Launch(self.name, Mode.REHEARSAL, Plan(**plan), self.stand_in.url, site)
+
+    def start(self, **plan):
+        world = self.world
+        self.recruitment = launching.start(
+            world.campaign, self.launch(**plan), work_left(world.project)
+        )
+        return self
+
+    def take(self, number):
+        name = f"A{number:05d}"
+        taken = self.stand_in.take(name)
+        return taken and Visitor(self, name, taken.seat, taken.url)
+
+    def takers(self):
+        """Those who have been before come first, and newcomers take what they cannot."""
+        number = 0
+        while self.stand_in.on_offer() and number < 60:
+            if visitor := self.take(number):
+                yield visitor
+            number += 1
+
+    def books(self):
+        return reconcile(self.world.campaign, self.name)
+
+    def ledger(self):
+        entries = self.world.campaign.entries.filter(worker__marketplace=self.name)
+        return Counter(dict(entries.values_list("worker__name").annotate(Sum("cents"))))
+
+    def assert_square(self):
+        """The ledger is the stand-in's books, worker by worker and with the fees."""
+        books = self.books()
+        assert (books.owed, books.unexplained) == ({}, [])
+        assert self.stand_in.paid() == self.ledger()
+        assert sum(one.fee for one in self.stand_in.charges) == books.ledger_fees
+
+
+class World:
+    def __init__(self, stack: ExitStack, documents, site="http://localhost", **settings):
+        self.stack, self.site = stack, site
+        self.project = launched(documents, **settings)
+        self.campaign = self.project.campaign
+        launching.mark_as_rehearsal(self.campaign)
+        self.oracle, self.client, self.saved = Oracle(self.project, documents), Client(), {}
+        self.clock = stack.enter_context(moving_clock())
+        self.markets = []
+
+    def market(self, name, **options):
+        market = Market(self, name, self.stack.enter_context(STAND_INS[name](**options)))
+        self.markets.append(market)
+        return market
+
+    def tick(self, times=1, **span):
+        for _ in range(times):
+            self.clock.skip(**(span or {"seconds": 20}))
+            advance(self.project)
+            tend(self.campaign)
+        self.campaign.refresh_from_db()
+
+    def needs(self, kind):
+        return [need for need in needs_a_person(self.campaign) if need.kind == kind]
+
+    @property
+    def finished(self):
+        return not self.project.articles.exclude(state=Article.State.FINISHED).exists()
+
+    @property
+    def at_rest(self):
+        return not (
+            Batch.objects.exclude(state=Batch.State.CLOSED).exists()
+            or Payment.objects.exclude(state=Payment.State.PAID).exists()
+            or Seat.objects.filter(unsettled=True, status__in=["approved", "lost"]).exists()
+        )
+
+    def run(self, rounds=100, **working):
+        """Everyone who takes a seat finishes it, until the corpus is done and paid for."""
+        for _ in range(rounds):
+            self.tick(minutes=3)
+            if self.finished and self.at_rest:
+                return
+            for market in self.markets:
+                for visitor in market.takers():
+                    visitor.finish(**working)
+        raise AssertionError(f"not done: {needs_a_person(self.campaign)}")
