@@ -67,18 +67,20 @@ def train(
     *,
     dev: Iterable[Document] | None = None,
     start: ModelConfig | Model | None = None,
+    encoder: str | None = None,
     options: TrainingOptions | None = None,
     progress: Callable[[TrainingProgress], object] = lambda progress: None,
     overwrite: bool = False,
 ) -> TrainingResult:
     """Train a model into the folder `out`, or go on with a run that was stopped there.
 
-    `start` describes a new model, or names one to go on from, such as "bundled". `dev` decides
-    when to stop and calibrates; without it, every tenth document is held out for that.
+    `start` describes a new model, or names one to go on from, such as "bundled". `encoder` takes
+    the place of the one that it names. `dev` decides when to stop and calibrates; without it, every
+    tenth document is held out for that.
     """
     require()
     from parser.training import Training
 
     start = ModelConfig() if start is None else start
-    training = Training(documents, dev, Path(out), start, options or TrainingOptions(), overwrite)
-    return training.run(progress)
+    options = options or TrainingOptions()
+    return Training(documents, dev, Path(out), start, encoder, options, overwrite).run(progress)

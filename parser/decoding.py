@@ -11,20 +11,20 @@ from sayso.document import ROOTS, Kind
 FIRST = len(ROOTS)
 """The number of the first mention."""
 LIKELY = 0.5
-POSSIBLE_CONCEIVER = 0.2
-"""Such a conceiver becomes a node only if some child prefers it to every other parent."""
 
 Support = dict[int, dict[int, float]]
 """Child -> {parent: log probability}."""
 
 
 def select(mentions: list[Mention]) -> list[int]:
-    """The numbers of the mentions that may be nodes: likely enough, and not overlapping."""
-    least = {Kind.EVENT: LIKELY, Kind.CONCEIVER: POSSIBLE_CONCEIVER}
+    """The numbers of the mentions that may be nodes, with no two overlapping.
+
+    A doubtful conceiver passes: it stays only if some child prefers it to every other parent.
+    """
     chosen, taken = [], set[int]()
     for number, mention in sorted(enumerate(mentions, FIRST), key=lambda item: -item[1].chance):
         words = range(mention.first, mention.last + 1)
-        if mention.chance >= least[mention.kind] and taken.isdisjoint(words):
+        if (mention.kind == Kind.CONCEIVER or mention.chance >= LIKELY) and taken.isdisjoint(words):
             chosen.append(number)
             taken.update(words)
     return sorted(chosen)

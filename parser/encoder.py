@@ -12,7 +12,8 @@ from parser.adapters import add_adapters
 from parser.config import ModelConfig
 from parser.subwords import Rows
 
-BATCH_SUBWORDS = 1536
+BATCH_SUBWORDS = {"cpu": 512, "cuda": 8192}
+"""A CPU is quickest when a batch fits its cache."""
 PADDING_SUBWORDS = 48
 """Padding that costs about as much as starting another batch."""
 
@@ -57,12 +58,12 @@ class Encoder(nn.Module):
             yield from (part.tolist() for part in np.split(np.arange(len(rows)), ends[:-1]))
             return
         batch: list[int] = []
-        padding = 0
+        padding, most = 0, BATCH_SUBWORDS[next(self.parameters()).device.type]
         for index in sorted(range(len(rows)), key=lambda index: -len(rows[index])):
             if batch:
                 longest = len(rows[batch[0]])
                 padding += longest - len(rows[index])
-                if padding > PADDING_SUBWORDS or longest * (len(batch) + 1) > BATCH_SUBWORDS:
+                if padding > PADDING_SUBWORDS or longest * (len(batch) + 1) > most:
                     yield batch
                     batch, padding = [], 0
             batch.append(index)

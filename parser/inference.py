@@ -15,7 +15,7 @@ from sayso.document import Document, Kind, Span
 from sayso.errors import InputError
 from sayso.validation import check_document
 
-GROUP_WORDS = 3000
+GROUP_WORDS = 2000
 """Short documents are encoded together until they add up to this."""
 
 

@@ -1,12 +1,14 @@
 """The quickest arithmetic that this machine has."""
 
-import warnings
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from parser import int8
 from parser.adapters import linear_layers, merge_adapters
-from parser.config import PRECISIONS
+from parser.config import PRECISIONS, ModelConfig
+from parser.encoder import Encoder
 from parser.network import Network
 from sayso.errors import InputError
 
@@ -26,13 +28,10 @@ def prepare_for_training(network: Network, precision: str) -> None:
     """Only frozen weights are stored in bf16; those that learn stay in fp32."""
     _check(precision, tuple(choice for choice in PRECISIONS if choice != "int8"))
     device = best_device()
-    network.to(device)
+    network.to(device).train()
     if precision == "bf16" or (precision == "auto" and has_bf16(device)):
         for encoder in network.each_encoder():
-            encoder.autocast = True
-            for _, _, linear in linear_layers(encoder.model):
-                if not linear.weight.requires_grad:
-                    linear.bfloat16()
+            _use_bf16(encoder, device)
 
 
 def prepare_for_parsing(network: Network, precision: str) -> str:
@@ -40,44 +39,49 @@ def prepare_for_parsing(network: Network, precision: str) -> str:
     _check(precision, PRECISIONS)
     device = torch.device("cpu") if precision == "int8" else best_device()
     if precision == "auto":
-        precision = "bf16" if has_bf16(device) else "int8" if _has_int8(device) else "fp32"
+        has_int8 = device.type == "cpu" and int8.is_supported()
+        precision = "bf16" if has_bf16(device) else "int8" if has_int8 else "fp32"
+    elif precision == "int8" and not int8.is_supported():
+        raise InputError("int8 needs an x86 CPU; choose another precision")
+    network.eval()
     for encoder in network.each_encoder():
         merge_adapters(encoder.model)
-        encoder.autocast = precision == "bf16"
-        for name, _, linear in linear_layers(encoder.model):
-            if precision == "bf16":
-                linear.bfloat16()
-            elif precision == "int8":
-                encoder.model.set_submodule(name, Int8Linear(linear))
-    network.to(device).eval()
+        if precision == "bf16":
+            _use_bf16(encoder, device)
+        elif precision == "int8":
+            int8.quantise(encoder, network.split)
+    network.to(device)
     return precision
+
+
+def _use_bf16(encoder: Encoder, device: torch.device) -> None:
+    model: Any = encoder.model
+    encoder.autocast = True
+    can_pack = device.type == "cpu" and has_bf16(device) and torch.backends.mkldnn.is_available()
+    for name, _, linear in linear_layers(model):
+        if can_pack and not encoder.training:
+            model.set_submodule(name, PackedLinear(linear))
+        elif not (encoder.training and linear.weight.requires_grad):
+            linear.bfloat16()
+    if device.type == "cpu":
+        # The fused attention kernel gains nothing from bf16 on a CPU; plain products do.
+        model.set_attn_implementation("eager")
+
+
+class PackedLinear(nn.Module):
+    """bf16 weights put into oneDNN's layout once, where `nn.Linear` does so at every call."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        linear.bfloat16().requires_grad_(False)
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight, ModelConfig.window)
+        self.bias = linear.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        multiply = torch.ops.mkldnn._linear_pointwise
+        return multiply(inputs.bfloat16(), self.packed, self.bias, "none", [], "")
 
 
 def _check(precision: str, choices: tuple[str, ...]) -> None:
     if precision not in choices:
         raise InputError(f"unknown precision {precision!r}; choose from {', '.join(choices)}")
-
-
-def _has_int8(device: torch.device) -> bool:
-    return device.type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm")
-
-
-class Int8Linear(nn.Module):
-    """Weights are scaled for each output and inputs for each subword, which outliers demand."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        weight = linear.weight.detach()
-        scales = weight.abs().amax(1).clamp(min=1e-8) / 127
-        with warnings.catch_warnings(action="ignore"):
-            zeros = torch.zeros(len(scales), dtype=torch.long)
-            quantised = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
-            self.packed = torch.ops.quantized.linear_prepack(quantised, None)
-        self.bias = linear.bias if linear.bias is not None else torch.zeros(len(scales))
-        # Without VNNI, sums of 8-bit products can overflow, so inputs give up a bit.
-        self.seven_bits = not torch.cpu._is_vnni_supported()
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        scales = inputs.abs().amax(-1, keepdim=True).clamp(min=1e-8)
-        outputs = torch.ops.quantized.linear_dynamic(inputs / scales, self.packed, self.seven_bits)
-        return torch.addcmul(self.bias, outputs, scales)

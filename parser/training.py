@@ -39,6 +39,7 @@ class Training:
         dev: Iterable[Document] | None,
         out: Path,
         start: ModelConfig | str | PathLike[str],
+        encoder: str | None,
         options: TrainingOptions,
         overwrite: bool,
     ) -> None:
@@ -48,7 +49,7 @@ class Training:
         if (out / DESCRIPTION).exists() and not (overwrite or self.resumed):
             raise InputError("already holds a model; name another folder, or overwrite it", out)
         torch.manual_seed(options.seed)
-        self.network = _network(start, self.documents + self.held_out)
+        self.network = _network(start, encoder, self.documents + self.held_out)
         prepare_for_training(self.network, options.precision)
         self.examples = [e for each in self.documents for e in make_examples(each, self.network)]
         self.steps = options.epochs * len(self.examples)
@@ -164,15 +165,17 @@ def _annotated(documents: Iterable[Document], role: str) -> list[Document]:
     return annotated
 
 
-def _network(start: ModelConfig | str | PathLike[str], documents: list[Document]) -> Network:
+def _network(
+    start: ModelConfig | str | PathLike[str], encoder: str | None, documents: list[Document]
+) -> Network:
     if isinstance(start, ModelConfig):
-        folder = Path(start.encoder)
-        encoder = str(folder.resolve()) if folder.is_dir() else start.encoder
-        network = Network(replace(start, encoder=encoder))
+        network = Network(replace(start, encoder=encoder or start.encoder))
     else:
-        network = load_model(start)[0]
+        network = load_model(start, encoder)[0]
+    folder = Path(network.config.encoder)
+    encoder = str(folder.resolve()) if folder.is_dir() else network.config.encoder
     used = {node.strength for document in documents for node in document.nodes}
     has_six = any(label != label.folded for label in used)
     strengths = tuple(label for label in Strength if has_six or label == label.folded)
-    network.config = replace(network.config, strengths=strengths)
+    network.config = replace(network.config, encoder=encoder, strengths=strengths)
     return network

@@ -140,3 +140,20 @@ def test_a_folder_that_is_no_model_or_is_damaged_or_too_new_is_refused(overfitte
         (tmp_path / "model.json").write_text(json.dumps(content))
         with pytest.raises(InputError, match=message):
             Parser.load(tmp_path)
+
+
+@pytest.mark.parametrize("precision", ["bf16", "int8"])
+@pytest.mark.parametrize("family", ["distilbert", "electra", "modernbert"])
+def test_other_families_of_encoder_train_and_parse(family, precision, encoder, tiny, tmp_path):
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 2}
+    settings = AutoConfig.for_model(family, vocab_size=len(tokenizer), pad_token_id=0, **sizes)
+    for part in (tokenizer, AutoModel.from_config(settings)):
+        part.save_pretrained(tmp_path / "encoder")
+    config = replace(tiny, encoder=str(tmp_path / "encoder"), layers=1)
+    train(articles()[:3], tmp_path, start=config, options=TrainingOptions(epochs=1))
+    (parsed,) = Parser.load(tmp_path, precision=precision).parse_many(articles()[:1], True)
+    assert len(parsed.nodes) == 5
+    assert problems(parsed) == []

@@ -26,9 +26,9 @@ class Command(SaysoCommand):
         add("--learning-rate", type=float, help="the encoder's (default: 5e-4; 2e-5 at rank 0)")
         add("--masking", type=float, help="the share of subwords hidden at random (default: 0.1)")
         add("--precision", choices=("auto", "fp32", "bf16"), help="(default: auto)")
+        add("--encoder", help=f"a Hugging Face name or a folder (default: {ModelConfig.encoder})")
         add = parser.add_argument_group("a new model").add_argument
         add("--architecture", choices=ARCHITECTURES, help="joint and pipeline are the paper's")
-        add("--encoder", help=f"a Hugging Face name or a folder (default: {ModelConfig.encoder})")
         add("--layers", type=int, help="keep only this many of the encoder's layers")
         add("--frozen-layers", type=int, help="give no adapters to this many bottom layers")
         add("--rank", type=int, help="of the adapters (default: 32); 0 trains the whole encoder")
@@ -36,6 +36,7 @@ class Command(SaysoCommand):
 
     def run(self, **options: Any) -> Result:
         shape = _given(ModelConfig, options)
+        encoder = shape.pop("encoder", None)
         if options["start"] and shape:
             option = next(iter(shape)).replace("_", "-")
             raise InputError(f"--{option} describes a new model; leave out either it or --from")
@@ -52,6 +53,7 @@ class Command(SaysoCommand):
                 options["out"],
                 dev=read_corpus(options["dev"]) if options["dev"] else None,
                 start=options["start"] or ModelConfig(**shape),
+                encoder=encoder,
                 options=TrainingOptions(**_given(TrainingOptions, options)),
                 progress=advance,
                 overwrite=options["overwrite"],
