@@ -53,9 +53,7 @@ def preview(request: HttpRequest, project: Project, stage: Stage | None) -> Http
         return None
     # The workers' own code draws the page, from questions that are never committed.
     with transaction.atomic():
-        questions = Question.objects.bulk_create(
-            Question(stage=stage, kind=ask.kind, content=ask.content) for ask in asks
-        )
+        questions = Question.objects.bulk_create(ask.question(stage, twin_id=None) for ask in asks)
         hit = Hit(
             pk=0,
             stage=stage,

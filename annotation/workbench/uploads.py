@@ -14,13 +14,12 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
 from annotation.gold import add_gold_from
-from annotation.importing import Imported, analyse_new, store_articles
+from annotation.importing import Imported, analyse_new, read_for, store_articles
 from annotation.models import Article, Project
 from annotation.workbench.jobs import Report, start_job
 from annotation.workbench.models import Job
 from annotation.workbench.words import counted
 from crowd.errors import Refusal
-from preprocess.sources import read_sources
 from sayso.errors import InputError
 
 MOST_UNPACKED_BYTES = 500 * 2**20
@@ -108,8 +107,10 @@ def _unpacked(paths: list[Path]) -> Iterator[Path]:
 def import_articles(project: Project, report: Report, upload: str) -> dict[str, Any]:
     skipped: list[str] = []
     with _files(upload) as paths:
-        documents = read_sources(
-            list(_unpacked(paths)), lambda path: skipped.append(_as_uploaded(str(path), upload))
+        documents = read_for(
+            project,
+            list(_unpacked(paths)),
+            lambda path: skipped.append(_as_uploaded(str(path), upload)),
         )
         imported = store_articles(project, documents)
         total, done = project.articles.filter(state=Article.State.NEW).count(), 0

@@ -6,20 +6,16 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from annotation.workbench.erasure import is_erased
 from crowd.errors import Refusal
 from crowd.models import Campaign, Flag, Hit, Stage, Standing, Worker
-from crowd.models.campaigns import new_secret
 from crowd.models.workers import OWN_POOL
-from crowd.pool import invite, revoke
+from crowd.pool import invite
 from crowd.quality.standing import reinstate, remove
 from crowd.reports import Pace, paces
-from crowd.store import locked
 from crowd.work.dispatch import standings_of
 
 MOST_INVITED = 200
-ERASED = "Erased worker {}"
-# `identity_of` takes out all spaces, so no name can have this identity.
-_ERASED_IDENTITY = "erased {}"
 GROUPS = {
     "all": Q(),
     "flagged": Q(pk__in=Flag.objects.filter(reviewed=False).values("worker")),
@@ -107,26 +103,3 @@ def reinstate_worker(worker: Worker, stage: Stage | None) -> None:
 
 def review_flags(worker: Worker) -> None:
     worker.flags.update(reviewed=True)
-
-
-def is_erased(worker: Worker) -> bool:
-    return worker.identity == _ERASED_IDENTITY.format(worker.pk)
-
-
-@transaction.atomic
-def erase(worker: Worker) -> None:
-    """Forget who they were and what they wrote. Their answers and the ledger stay as they are."""
-    revoke(worker)
-    with locked(worker.campaign_id):
-        if _is_owed(worker):
-            raise Refusal(f"{worker.name} is still owed money. Pay them first, while you know who.")
-        worker.name, worker.identity = ERASED.format(worker.pk), _ERASED_IDENTITY.format(worker.pk)
-        worker.token = new_secret()
-        worker.save(update_fields=["name", "identity", "token"])
-        worker.hits.update(comment="", draft={})
-        worker.standings.filter(removed_by_manager=True).update(reason="")
-
-
-def _is_owed(worker: Worker) -> bool:
-    unpaid = worker.entries.filter(payout_line__payout__paid_at=None)
-    return worker.hits.filter(owed__gt=0).exists() or unpaid.exists()

@@ -62,7 +62,7 @@ def progress_alerts(view: Overview) -> Iterator[Alert]:
     if view.pilot_over and not view.complete:
         yield Alert("pilot", "The pilot has finished.", "Read its report", "workbench:launch")
     if view.complete:
-        text = "Every article has its tree."
+        text = "Every article is finished."
         yield Alert("complete", text, "Make a release", "research:releases", role=Role.RESEARCHER)
 
 

@@ -21,6 +21,7 @@ from crowd.models import Campaign, Entry
 QUICK_TO_READ = 100
 # With fewer answers than these in a stage, the estimate knows their price better than they do.
 TELLING_ANSWERS = 200
+RECIPE = ("recipe", "target_accuracy", "forecast")
 FURTHEST = timedelta(days=3650)
 
 
@@ -43,7 +44,7 @@ def _inputs(project: Project, states: Counter[str]) -> str:
         _analysed(states),
         states[Article.State.WITHDRAWN],
         model_to_dict(project, exclude=["pilot_size"]),
-        model_to_dict(project.campaign, CAMPAIGN_SETTINGS, exclude=["budget"]),
+        model_to_dict(project.campaign, [*CAMPAIGN_SETTINGS, *RECIPE], exclude=["budget"]),
         list(project.campaign.stages.values_list(*STAGE_SETTINGS)),
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()

@@ -66,6 +66,9 @@ def _is_due(summary: Summary, campaign: Campaign, removed: list[Pair]) -> bool:
 
 def _new_votes(campaign: Campaign, after: int) -> list[tuple[int, int, Any]]:
     """A campaign stores answers under its lock, so none can turn up later with a smaller id."""
+    if not after:
+        own = Answer.objects.filter(hit__stage__campaign=campaign)
+        after = own.aggregate(first=Min("pk", default=1))["first"] - 1
     # As a plain filter, the campaign has the database gather and sort all of its answers.
     rows = Answer.objects.filter(pk__gt=after, as_gold=False).order_by("pk")
     ours = rows.alias(

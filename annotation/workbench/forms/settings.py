@@ -9,20 +9,21 @@ from django.db import models
 from annotation.workbench.forms.fields import MoneyField, field_for
 from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS
 from crowd.models import Stage
+from crowd.pay.money import SYMBOLS
 
 WORDS = {
     "currency": ("Currency", "It is fixed once work has been offered."),
     "budget": ("Budget", "Never exceeded, counting open pages and the largest bonuses."),
     "qualification_cap": ("Cap on qualification pay", "The part of it for practice and tests."),
     "wage_floor": ("Wage floor, an hour", "Pay below this is topped up. 0 is none."),
-    "paid_seconds": ("Seconds a question that the floor covers", "An idle page earns no more."),
+    "paid_seconds": ("Floor’s seconds a question", "A page left open earns no more than this."),
     "page_size": ("Questions on a page", "Gold included."),
     "gold_per_page": ("Gold on a page", "Checks with known answers, mixed in."),
     "practice_size": ("Practice questions", "With feedback, before the test."),
     "test_size": ("Test questions", "In each stage’s qualification test."),
     "tries": ("Tries at the test", ""),
     "lease_minutes": ("Minutes to finish a page", "Then its questions go to someone else."),
-    "late_hours": ("Hours to keep a late page’s pay reserved", ""),
+    "late_hours": ("Hours of grace", "A late page’s pay stays reserved so long."),
     "patience_hours": ("Hours to wait for an absent worker", "Then the votes so far decide."),
     "threshold": ("Accuracy needed on gold, in percent", "At 0 there is no test and no removal."),
     "rate": ("Pay for a question", "It holds for pages given out from now on."),
@@ -34,6 +35,7 @@ AMOUNTS = ("budget", "qualification_cap", "wage_floor", "rate")
 MONEY_SETTINGS = ("budget", "qualification_cap", "wage_floor", "paid_seconds", "currency")
 OTHER_SETTINGS = tuple(name for name in CAMPAIGN_SETTINGS if name not in MONEY_SETTINGS)
 METHODS = {"majority": "Majority", "wawa": "Weighted by WAWA", "dawid-skene": "Dawid-Skene"}
+CHOICES = {**METHODS, **{code: f"{code} ({symbol})" for code, symbol in SYMBOLS.items()}}
 
 
 class SettingsForm(forms.Form):
@@ -47,6 +49,9 @@ class SettingsForm(forms.Form):
                 self.fields[name] = MoneyField(initial=getattr(row, name), **words)
             else:
                 self.fields[name] = field_for(row, name, **words)
+            field: Any = self.fields[name]
+            if isinstance(self.fields[name], forms.ChoiceField):
+                field.choices = [(key, CHOICES.get(key, text)) for key, text in field.choices]
 
 
 class StageForm(SettingsForm):
@@ -55,20 +60,18 @@ class StageForm(SettingsForm):
     def __init__(self, data: Any, stage: Stage) -> None:
         self.names = [name for name in STAGE_SETTINGS if name != "tiers"]
         super().__init__(data, stage, self.names)
-        method: Any = self.fields["method"]
-        method.choices = [(key, METHODS.get(key, text)) for key, text in method.choices]
         self.tiers = []
         for number, (percent, rate) in enumerate([*sorted(stage.tiers), (None, None)], 1):
             self.tiers.append(pair := (f"percent_{number}", f"rate_{number}"))
             self.fields[pair[0]] = forms.IntegerField(
-                label=f"Bonus {number}: percent right on the page",
+                label=f"Bonus {number}: from % right",
                 initial=percent,
                 required=False,
                 min_value=0,
                 max_value=100,
             )
             self.fields[pair[1]] = MoneyField(
-                label=f"Bonus {number}: full pay for a question", initial=rate, required=False
+                label=f"Bonus {number}: pay rises to", initial=rate, required=False
             )
 
     def clean(self) -> dict[str, Any]:

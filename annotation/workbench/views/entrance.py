@@ -95,4 +95,10 @@ def revoke_token(request: Any, pk: int) -> HttpResponse:
 
 @site_view
 def api_reference(request: HttpRequest) -> HttpResponse:
-    return page(request, "api")
+    response = page(request, "api")
+    # Swagger UI's stylesheet holds its icons.
+    response["Content-Security-Policy"] = (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    )
+    return response

@@ -10,6 +10,7 @@ from annotation.models import Project
 from annotation.projects import find_stage
 from annotation.workbench import workers as service
 from annotation.workbench.access import Role, project_view
+from annotation.workbench.erasure import erase
 from annotation.workbench.forms.people import InviteForm, RemovalForm
 from annotation.workbench.paging import page_of
 from annotation.workbench.views.common import carried_out, done, page, posted, values_of
@@ -77,7 +78,7 @@ def act(request: HttpRequest, project: Project, pk: int) -> HttpResponse:
             service.invite_again(found)
             message = "They have a new link."
         case "erase":
-            service.erase(found)
+            erase(found)
             message = "Their name and comments are erased."
         case _:
             raise Refusal("That is not something that can be done to a worker.")

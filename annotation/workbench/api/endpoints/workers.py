@@ -14,6 +14,7 @@ from annotation.workbench import workers
 from annotation.workbench.access import Role
 from annotation.workbench.api.base import ProjectRows
 from annotation.workbench.api.shapes import Strict
+from annotation.workbench.erasure import erase
 from crowd.models import Flag, Hit, Stage, Worker
 from crowd.pool import invite, revoke
 
@@ -157,5 +158,5 @@ class Erase(WorkerRows):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
         """Erase a worker's name and comments, once they are paid."""
-        workers.erase(self.get_object())
+        erase(self.get_object())
         return self.profile(pk)

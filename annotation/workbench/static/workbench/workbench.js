@@ -1,4 +1,4 @@
-// Confirmations, copy buttons and live jobs. Every page works without this script.
+// Confirmations, copy buttons, live jobs and narrow tables. Every page works without this script.
 import { enableUpload } from "./upload.js";
 
 document.addEventListener("submit", (event) => {
@@ -29,5 +29,15 @@ async function followJobs() {
 followJobs();
 
 document.querySelector(".side [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
+for (const frame of document.querySelectorAll("[data-stacks]")) {
+  if (frame.scrollWidth <= frame.clientWidth) continue;
+  const headings = frame.querySelectorAll("thead th");
+  for (const cell of frame.querySelectorAll("tbody td:not(:first-child)")) {
+    const heading = headings[cell.cellIndex];
+    if (heading && !heading.querySelector(".unseen")) cell.dataset.label = heading.textContent;
+  }
+  frame.classList.add("stacked");
+}
 
 for (const form of document.querySelectorAll("[data-upload]")) enableUpload(form);

@@ -1,0 +1,26 @@
+import pytest
+
+from annotation.projects import create_project
+from annotation.workbench.models import Role
+from tests.research.people import Api, member, signed_in
+from tests.workbench.world import World
+
+
+@pytest.fixture
+def world(db):
+    return World()
+
+
+@pytest.fixture
+def draft(db):
+    return create_project("news")
+
+
+@pytest.fixture
+def manager(draft):
+    return signed_in(member(draft, "maya", Role.MANAGER))
+
+
+@pytest.fixture
+def api(draft):
+    return Api(draft, member(draft, "script", Role.MANAGER))

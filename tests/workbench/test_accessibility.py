@@ -1,0 +1,64 @@
+"""axe-core on every page, and every page at a phone's width."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+from annotation.links import absolute
+from annotation.models import Project
+from annotation.projects import create_project
+from annotation.research.expert.blind import start_blind
+from annotation.workbench.accounts import link_for
+from annotation.workbench.alerts.sending import set_destinations
+from annotation.workbench.models import Member, Role
+from crowd.pool import invite
+from tests.research.people import page_for
+from tests.workbench.world import World, routes
+
+
+def pages_of(world):
+    """Every address that answers a manager with a page, then states that those do not show."""
+    client, manager = world.client(Role.MANAGER), world.people[Role.MANAGER]
+    for route in routes():
+        response = client.get(address := world.address(route))
+        if response.status_code == 200 and b"<html" in response.getvalue():
+            yield address
+    Member.objects.create(project=create_project("empty"), user=manager, role=Role.MANAGER)
+    harbour = world.project.articles.get(name="harbour")
+    start_blind(harbour, manager)
+    yield from (
+        link_for(manager).removeprefix(absolute("")),
+        f"/work/{invite(world.project.campaign, 'Newcomer').token}/",
+        f"/projects/news/documents/{harbour.pk}/blind/",
+        "/projects/news/tasks/attachment/page/",
+        "/projects/news/search/?word=said",
+        "/projects/news/adjudication/?view=questions",
+        "/projects/empty/",
+        "/projects/empty/launch/",
+        "/projects/empty/workers/",
+        "/no-such-page/",
+    )
+
+
+def test_no_page_has_a_serious_violation_or_overflows_a_phone(browser, live_server):
+    world = World()
+    Project.objects.update(pilot_size=2)
+    set_destinations(world.project, [], f"{live_server.url}/hook")
+    page, axe = page_for(browser, live_server, world.people[Role.MANAGER]), Axe()
+    problems, addresses = [], list(pages_of(world))
+    for address in addresses:
+        page.set_viewport_size({"width": 1280, "height": 800})
+        page.goto(address)
+        if address == "/api/docs/":
+            page.wait_for_selector(".opblock")
+        # A framed page is looked at under its own address.
+        found = axe.run(page, options={"resultTypes": ["violations"], "iframes": False})
+        problems += [
+            f"{address}: {one['id']} at {one['nodes'][0]['target']}"
+            for one in found.response["violations"]
+            if one["impact"] in ("serious", "critical")
+        ]
+        page.set_viewport_size({"width": 375, "height": 700})
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            problems.append(f"{address} is wider than a phone")
+    problems += [fault for fault in page.faults if "status of 404" not in fault]
+    assert not problems
+    assert len(addresses) > 40

@@ -1,0 +1,153 @@
+"""Who may open each address. A route that is missing here fails the walk.
+
+A line gives the least that reading takes, the least that writing takes, and the route.
+
+    anyone      no credential
+    secret      a secret in the address: a worker's token, a seat's, or a batch's key
+    member      anyone who is signed in
+    admin       a site administrator
+    viewer, researcher, manager    that role, or a greater one, in the project
+"""
+
+SITE = """
+member     admin      /
+anyone     anyone     /signin/
+secret     secret     /signin/<slug:secret>/
+anyone     anyone     /signout/
+member     member     /account/
+member     member     /account/tokens/
+member     member     /account/tokens/<int:pk>/revoke/
+member     member     /api/docs/
+member     member     /api/schema/
+member     admin      /api/projects/
+secret     secret     /work/<slug:token>/
+secret     secret     /work/<slug:token>/<int:hit_id>/
+secret     secret     /work/<slug:token>/<int:hit_id>/draft/
+secret     secret     /market/mturk/<slug:key>/
+secret     secret     /market/prolific/<slug:key>/
+secret     secret     /market/hook/<slug:key>/
+secret     secret     /market/seat/<slug:token>/
+secret     secret     /market/seat/<slug:token>/<int:hit_id>/
+secret     secret     /market/seat/<slug:token>/<int:hit_id>/draft/
+"""
+PROJECT_PAGES = """
+viewer     viewer     /
+viewer     viewer     /agreement/
+viewer     viewer     /jobs/live/
+viewer     viewer     /tasks/
+viewer     viewer     /tasks/<slug:key>/
+viewer     viewer     /tasks/<slug:key>/page/
+manager    manager    /tasks/<slug:key>/text/
+manager    manager    /tasks/<slug:key>/rules/
+manager    manager    /articles/
+manager    manager    /articles/<int:pk>/withdraw/
+manager    manager    /launch/
+manager    manager    /launch/pilot/
+manager    manager    /launch/all/
+manager    manager    /pause/
+manager    manager    /resume/
+manager    manager    /settings/
+manager    manager    /workers/
+manager    manager    /workers/<int:pk>/
+manager    manager    /workers/<int:pk>/act/
+manager    manager    /gold/
+manager    manager    /gold/<int:pk>/
+manager    manager    /gold/<int:pk>/retire/
+manager    manager    /money/
+manager    manager    /money/sheets/
+manager    manager    /money/sheets/<int:pk>/
+manager    manager    /money/sheets/<int:pk>/paid/
+manager    manager    /members/
+manager    manager    /members/<int:pk>/
+manager    manager    /alerts/
+manager    manager    /alerts/test/
+
+viewer     viewer     /documents/
+viewer     viewer     /documents/statistics/
+viewer     viewer     /documents/<int:pk>/
+viewer     viewer     /documents/<int:pk>/tree.svg
+viewer     viewer     /search/
+researcher researcher /documents/<int:pk>/edit/
+researcher researcher /documents/<int:pk>/split/
+researcher researcher /documents/<int:pk>/blind/
+researcher researcher /adjudication/
+researcher researcher /adjudication/next/
+researcher researcher /adjudication/questions/<int:pk>/
+researcher researcher /adjudication/undo/
+researcher researcher /parsers/
+researcher researcher /releases/
+researcher researcher /releases/<int:pk>/download/
+researcher researcher /releases/export/
+researcher researcher /releases/splits/
+"""
+PROJECT_API = """
+viewer     manager    /
+viewer     manager    /settings/
+viewer     manager    /status/
+viewer     manager    /estimate/
+viewer     manager    /jobs/
+viewer     manager    /jobs/<int:pk>/
+viewer     manager    /articles/
+viewer     manager    /articles/<int:pk>/withdraw/
+viewer     manager    /stages/
+viewer     manager    /stages/<slug:key>/
+manager    manager    /launch/
+manager    manager    /pause/
+manager    manager    /resume/
+manager    manager    /texts/<slug:key>/
+manager    manager    /gold/
+manager    manager    /gold/<int:pk>/
+manager    manager    /workers/
+manager    manager    /workers/<int:pk>/
+manager    manager    /workers/<int:pk>/hits/
+manager    manager    /workers/<int:pk>/remove/
+manager    manager    /workers/<int:pk>/reinstate/
+manager    manager    /workers/<int:pk>/revoke/
+manager    manager    /workers/<int:pk>/reviewed/
+manager    manager    /workers/<int:pk>/erase/
+manager    manager    /ledger/
+manager    manager    /payouts/
+manager    manager    /payouts/<int:pk>/sheet/
+manager    manager    /payouts/<int:pk>/paid/
+manager    manager    /members/
+manager    manager    /members/<int:pk>/
+manager    manager    /alerts/
+manager    manager    /alerts/test/
+
+viewer     researcher /documents/
+viewer     researcher /documents/<int:pk>/
+viewer     researcher /documents/<int:pk>/split/
+viewer     researcher /documents/<int:pk>/picture/
+viewer     researcher /documents/<int:pk>/grid/
+viewer     researcher /nodes/
+viewer     researcher /splits/
+viewer     researcher /statistics/
+researcher researcher /documents/<int:pk>/edit/
+researcher researcher /documents/<int:pk>/undo/
+researcher researcher /documents/<int:pk>/gold/
+researcher researcher /documents/<int:pk>/blind/
+researcher researcher /documents/<int:pk>/blind/edit/
+researcher researcher /documents/<int:pk>/blind/undo/
+researcher researcher /documents/<int:pk>/blind/hand-in/
+researcher researcher /adjudication/nodes/
+researcher researcher /adjudication/questions/
+researcher researcher /adjudication/questions/<int:pk>/
+researcher researcher /adjudication/undo/
+researcher researcher /adjudication/log/
+researcher researcher /export/
+researcher researcher /releases/
+researcher researcher /releases/<int:pk>/download/
+researcher researcher /parsers/
+researcher researcher /parsers/<slug:parser>/evaluate/
+researcher researcher /parsers/<slug:parser>/choose/
+researcher researcher /drafts/
+"""
+WHO_MAY = {
+    (prefix + route)[1:]: (read, write)
+    for prefix, table in {
+        "": SITE,
+        "/projects/<slug:name>": PROJECT_PAGES,
+        "/api/projects/<slug:name>": PROJECT_API,
+    }.items()
+    for read, write, route in map(str.split, filter(None, table.splitlines()))
+}

@@ -1,0 +1,110 @@
+"""A finished project with one of everything, and people to look at it."""
+
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from annotation.research.release.making import start_release
+from annotation.workbench.accounts import new_token
+from annotation.workbench.models import Role
+from crowd.models import Flag, Gold, Hit, Question
+from crowd.pay.payouts import open_payout
+from crowd.work.responses import Response
+from tests.helpers import Oracle, joined, labelled, launched
+from tests.research.people import member, run_background
+
+MARKUP = "<img src=x>"
+BRIDGE = labelled(
+    f"Engineers said that the bridge may close. {MARKUP} Traffic slowed after the storm.",
+    ("conceiver", "Engineers", "author", "pos"),
+    ("event", "said", "author", "pos"),
+    ("event", "close", "Engineers", "neut"),
+    ("event", "slowed", "author", "pos"),
+    ("event", "storm", "author", "pos"),
+    id=f"bridge {MARKUP}",
+)
+HARBOUR = labelled(
+    "The mayor denied that the harbour flooded. Boats waited.",
+    ("conceiver", "mayor", "author", "pos"),
+    ("event", "denied", "author", "pos"),
+    ("event", "flooded", "mayor", "neg"),
+    ("event", "waited", "author", "pos"),
+    id="harbour",
+)
+TRUTH = [BRIDGE, HARBOUR]
+NAMES = (f"Ada {MARKUP}", "=Bo", "Zoë")
+
+
+def split_on_waited(question, worker):
+    if question.kind == "strength" and "“waited”" in question.present().prompt:
+        return Response(["pos", "neg", "unsure"][NAMES.index(worker.name)])
+    return None
+
+
+def finished():
+    project = launched(TRUTH)
+    Oracle(project, TRUTH).finish(joined(project, *NAMES), split_on_waited)
+    run_background()
+    project.campaign.refresh_from_db()
+    return project
+
+
+class World:
+    def __init__(self):
+        self.project = project = finished()
+        self.people = {role: member(project, role.name.lower(), role) for role in Role}
+        self.tokens = {role: new_token(user, MARKUP) for role, user in self.people.items()}
+        self.worker = worker = project.campaign.workers.get(name=NAMES[0])
+        worker.hits.update(comment=MARKUP)
+        Flag.objects.create(worker=worker, kind="speed", detail=MARKUP)
+        start_release(project, "v1", text=True)
+        run_background()
+        article = project.articles.get(name=BRIDGE.id).pk
+        sheet = open_payout(project.campaign).pk
+        # By the word before a part of an address.
+        self.values = {
+            "projects": project.name,
+            "articles": article,
+            "documents": article,
+            "questions": Question.objects.filter(state="provisional").earliest("pk").pk,
+            "workers": worker.pk,
+            "gold": Gold.objects.earliest("pk").pk,
+            "sheets": sheet,
+            "payouts": sheet,
+            "members": project.members.get(role=Role.VIEWER).pk,
+            "jobs": project.jobs.earliest("pk").pk,
+            "releases": project.releases.get().pk,
+            "parsers": "bundled",
+            "tasks": "strength",
+            "stages": "strength",
+            "texts": "consent",
+            "work": worker.token,
+            "<slug:token>": Hit.objects.filter(worker=worker).earliest("pk").pk,
+        }
+
+    def address(self, route, **values):
+        """The route, filled with this project's own ids. Anything else gets a 0."""
+        parts, known = ["", *route.split("/")], self.values | values
+        filled = (
+            str(known.get(before, 0)) if part.startswith("<") else part
+            for before, part in zip(parts, parts[1:], strict=False)
+        )
+        return "/" + "/".join(filled)
+
+    def client(self, role):
+        return client_of(self.people[role], self.tokens[role])
+
+
+def client_of(user, token):
+    """With a session for pages, and a token for the API."""
+    client = Client(headers={"Authorization": f"Bearer {token}"})
+    client.force_login(user)
+    return client
+
+
+def routes(resolver=None, prefix=""):
+    """Every route of the site, with its view."""
+    found = {}
+    for one in (resolver or get_resolver()).url_patterns:
+        route = prefix + str(one.pattern)
+        found |= routes(one, route) if isinstance(one, URLResolver) else {route: one.callback}
+    return found
