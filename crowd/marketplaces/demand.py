@@ -83,9 +83,14 @@ def still_testing(recruitment: Recruitment, campaign: Campaign, stages: list[Sta
 
 
 def in_vain(recruitment: Recruitment) -> bool:
-    """The latest people to come have all found nothing that they could do."""
+    """The latest people to come could be given no test, so more would be paid for nothing.
+
+    Finding no work needs no such guard, since the seats are then withdrawn.
+    """
     ended = Seat.objects.filter(
-        batch__recruitment=recruitment, ended_at__gte=recruitment.started_at
+        batch__recruitment=recruitment,
+        ended_at__gte=recruitment.started_at,
+        ending__in=[Seat.Ending.WORKED, Seat.Ending.NO_TEST],
     )
-    latest = list(ended.order_by("-ended_at", "-pk").values_list("ending")[:MOST_EMPTY_SEATS])
-    return len(latest) == MOST_EMPTY_SEATS and (Seat.Ending.WORKED,) not in latest
+    latest = ended.order_by("-ended_at", "-pk").values_list("ending", flat=True)
+    return list(latest[:MOST_EMPTY_SEATS]) == [Seat.Ending.NO_TEST] * MOST_EMPTY_SEATS

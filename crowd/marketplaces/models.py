@@ -127,6 +127,7 @@ class Seat(models.Model):
 
         WORKED = "worked"
         NO_WORK = "no-work"
+        NO_TEST = "no-test"
         NO_WORK_AGAIN = "no-work-again"
         NOT_ELIGIBLE = "not-eligible"
 
@@ -136,7 +137,7 @@ class Seat(models.Model):
         ASK_BACK = "ask-back"
         HELD = "held"
 
-    PAID_ENDINGS = (Ending.WORKED, Ending.NO_WORK)
+    PAID_ENDINGS = (Ending.WORKED, Ending.NO_WORK, Ending.NO_TEST)
 
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="seats", db_index=False)
     remote_id = models.CharField(max_length=64)

@@ -43,15 +43,18 @@ def plan_seats(market: Recruiter, stages: list[Stage], testing: bool) -> None:
         recruitment.marketplace, demand.shape_of(recruitment.campaign, stages), plan
     )
     known = recruitment.batches.filter(reward=sitting.reward).values_list("fee", flat=True).last()
-    fee = market.reward_fee(sitting.reward) if known is None else known
+    stopped = recruitment.state == Recruitment.State.STOPPED
+    fee = known or (0 if stopped else market.reward_fee(sitting.reward))
     offer = Offer(plan, sitting, fee, qualified_only=not testing)
     with locked(recruitment.campaign_id) as held:
         recruitment.refresh_from_db(fields=["state", "started_at"])
         batches = list(recruitment.batches.exclude(state=Batch.State.CLOSED).order_by("pk"))
         need = demand.demand(held, stages, sitting.questions)
-        over = need.finished or recruitment.state == Recruitment.State.STOPPED
+        over = need.finished or stopped
         _end([batch for batch in batches if over or not offer.fits(batch)])
-        wanted, obstacle = _wanted(held, recruitment, stages, batches, offer, need.seats)
+        wanted, obstacle = _wanted(
+            held, recruitment, stages, batches, offer, 0 if over else need.seats
+        )
         if obstacle == NO_BUDGET:
             _end(batches)
         current = [batch for batch in batches if batch.state == Batch.State.OPEN]

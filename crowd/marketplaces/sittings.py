@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from crowd.errors import Refusal
 from crowd.marketplaces.demand import has_room, shape_of
+from crowd.marketplaces.errors import Unavailable
 from crowd.marketplaces.following import UNCLAIMED, has_answers, move, take_claims
 from crowd.marketplaces.models import Batch, Seat, SeatPage
 from crowd.marketplaces.plans import Plan
@@ -35,8 +36,11 @@ def arrive(batch: Batch, seat_id: str, worker_id: str, submit_to: str = "") -> S
         if seat.status == Status.LEFT and market.holds(batch, seat_id, worker_id):
             move(seat, Status.TAKEN, arrived_at=timezone.now())
         return seat
-    if batch.state == Batch.State.CLOSED or not market.holds(batch, seat_id, worker_id):
+    if batch.state == Batch.State.CLOSED:
         raise refusal
+    if not market.holds(batch, seat_id, worker_id):
+        # MTurk gives only a count of the seats that are held, and it may be behind.
+        raise Unavailable(str(refusal)) if market.needs_receipt else refusal
     if market.needs_receipt and batch.seats.count() >= MOST_ARRIVALS_A_PLACE * batch.places:
         raise refusal
     earlier = list(batch.seats.filter(remote_id=seat_id).exclude(worker__name=worker_id))
@@ -85,7 +89,9 @@ def _is_full(seat: Seat) -> bool:
 @transaction.atomic
 def _lease(seat: Seat) -> Hit | NoPage | None:
     """One transaction, so that no page is ever without a seat to pay it on."""
-    Campaign.objects.select_for_update().filter(pk=seat.worker.campaign_id).values("pk").get()
+    Campaign.objects.select_for_update(no_key=True).filter(pk=seat.worker.campaign_id).values(
+        "pk"
+    ).get()
     if mine := Hit.objects.filter(seat_page__seat=seat, state=Hit.State.OPEN).first():
         return mine
     if _is_full(seat):
@@ -104,7 +110,9 @@ def _ending(seat: Seat, reason: NoPage | None) -> str:
         return Ending.NOT_ELIGIBLE
     # The first wasted visit is our fault, and is paid. Paying each would pay for doing nothing.
     paid = seat.worker.seats.filter(ending__in=Seat.PAID_ENDINGS).order_by("ended_at", "pk").last()
-    return Ending.NO_WORK_AGAIN if paid and paid.ending == Ending.NO_WORK else Ending.NO_WORK
+    if paid and paid.ending != Ending.WORKED:
+        return Ending.NO_WORK_AGAIN
+    return Ending.NO_TEST if reason is NoPage.NO_TESTS else Ending.NO_WORK
 
 
 def _end(seat: Seat, ending: str) -> None:

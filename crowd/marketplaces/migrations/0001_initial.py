@@ -191,6 +191,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("worked", "Worked"),
                             ("no-work", "No Work"),
+                            ("no-test", "No Test"),
                             ("no-work-again", "No Work Again"),
                             ("not-eligible", "Not Eligible"),
                         ],
