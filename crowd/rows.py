@@ -88,6 +88,7 @@ def insert(rows: Sequence[models.Model]) -> None:
         meta = rows[0]._meta
         fields = [field for field in meta.concrete_fields if not field.primary_key]
         columns = ", ".join(f'"{field.column}"' for field in fields)
-        sql = f"INSERT INTO {meta.db_table} ({columns}) VALUES {', '.join(['%s'] * len(rows))} RETURNING id"
+        places = ", ".join(["%s"] * len(rows))
+        sql = f"INSERT INTO {meta.db_table} ({columns}) VALUES {places} RETURNING id"
         for row, (pk,) in zip(rows, sorted(select(sql, *_values(rows, fields))), strict=True):
             row.pk, row._state.adding, row._state.db = pk, False, "default"

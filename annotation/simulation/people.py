@@ -15,7 +15,7 @@ from sayso.strengths import Strength
 
 # The log-odds of an error, by stage. They are set so that WAWA on real questions comes out near
 # Table 2 of Yao et al. (2021); benchmarks/simulation.py shows how near.
-STAGE_DIFFICULTY = {"events": -1.2, "attachment": -2.6, "strength": -3.3, "superstructure": -0.9}
+STAGE_DIFFICULTY = {"events": -1.05, "attachment": -2.4, "strength": -3.0, "superstructure": -0.6}
 QUESTION_SPREAD = 1.5
 SKILL_SPREAD = 0.4
 # Questions whose answer is not the default are harder, and errors lean toward the default.

@@ -615,6 +615,7 @@ class Migration(migrations.Migration):
                 ),
                 ("reason", models.TextField(blank=True)),
                 ("removed_by_manager", models.BooleanField(default=False)),
+                ("on_notice", models.BooleanField(default=False)),
                 ("tries", models.PositiveSmallIntegerField(default=0)),
                 ("pages", models.PositiveIntegerField(default=0)),
                 ("record", models.TextField(blank=True)),

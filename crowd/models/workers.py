@@ -46,6 +46,8 @@ class Standing(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.NEW)
     reason = models.TextField(blank=True)
     removed_by_manager = models.BooleanField(default=False)
+    # Their gold has had them removed from another stage.
+    on_notice = models.BooleanField(default=False)
     tries = models.PositiveSmallIntegerField(default=0)
     pages = models.PositiveIntegerField(default=0)
     # "1" for each gold question answered rightly and "0" for each miss, oldest first.

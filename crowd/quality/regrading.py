@@ -53,7 +53,7 @@ def _regrade_standing(held: Campaign, standing: Standing, touched: set[int]) -> 
     write([standing], *PROGRESS)
 
     if before == Standing.State.REMOVED and not standing.removed_by_manager:
-        admit = not reason_to_remove(standing.record, threshold)
+        admit = not reason_to_remove(standing.record, threshold, standing.on_notice)
     if admit:
         change_state(held, standing, Standing.State.QUALIFIED)
 

@@ -56,11 +56,20 @@ def grade_page(held: Campaign, hit: Hit, answers: Sequence[Answer]) -> int:
             _take_test(held, standing, hit, page)
     hit.accuracy = pay_accuracy(held, page, standing)
     write([standing], *PROGRESS)
-    if standing.state != Standing.State.REMOVED and hit.purpose == Hit.Purpose.WORK:
-        reason = reason_to_remove(standing.record, hit.stage.threshold)
-        if reason:
-            change_state(held, standing, Standing.State.REMOVED, reason)
+    if hit.purpose == Hit.Purpose.WORK and _removed_if_short(held, standing):
+        others = Standing.objects.filter(worker=hit.worker_id).select_related("stage")
+        for other in others.order_by("pk"):
+            _removed_if_short(held, other)
     return page.count("0")
+
+
+def _removed_if_short(held: Campaign, standing: Standing) -> bool:
+    if standing.state in Standing.SHUT_OUT:
+        return False
+    reason = reason_to_remove(standing.record, standing.stage.threshold, standing.on_notice)
+    if reason:
+        change_state(held, standing, Standing.State.REMOVED, reason)
+    return bool(reason)
 
 
 def _take_test(held: Campaign, standing: Standing, hit: Hit, page: str) -> None:
@@ -81,6 +90,9 @@ def change_state(held: Campaign, standing: Standing, state: str, reason: str = "
     """Remove or admit a worker, and decide again every question that they voted on."""
     standing.state, standing.reason = state, reason
     write([standing], *PROGRESS)
+    theirs = Standing.objects.filter(worker=standing.worker_id)
+    by_gold = theirs.filter(state=Standing.State.REMOVED, removed_by_manager=False)
+    theirs.exclude(state=Standing.State.REMOVED).update(on_notice=by_gold.exists())
     hits = Hit.objects.filter(worker=standing.worker_id, stage=standing.stage)
     voted = Answer.objects.filter(hit__in=hits, as_gold=False).values("question")
     settle_all(held, standing.stage, Question.objects.filter(pk__in=voted))

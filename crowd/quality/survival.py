@@ -6,6 +6,8 @@ import math
 # confidence bound, that many standard errors wide, is under the threshold. The windows keep a
 # good past from hiding later clicking. Tests that overlap less need more confidence.
 WINDOWS = ((None, 2.0), (40, 1.28), (16, 3.0))
+# Someone who has been removed from another stage gets no benefit of the doubt.
+ON_NOTICE = (12, 0.0)
 
 
 def upper_bound(record: str, z: float) -> float:
@@ -29,9 +31,9 @@ def is_proven(record: str, threshold: int) -> bool:
     )
 
 
-def reason_to_remove(record: str, threshold: int) -> str | None:
+def reason_to_remove(record: str, threshold: int, on_notice: bool = False) -> str | None:
     """Why this record falls short, in words for the worker."""
-    for size, z in WINDOWS:
+    for size, z in (*WINDOWS, ON_NOTICE) if on_notice else WINDOWS:
         latest = record[-size:] if size else record
         if len(latest) >= (size or 1) and upper_bound(latest, z) < threshold - 1e-9:
             return (

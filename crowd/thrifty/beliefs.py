@@ -43,8 +43,8 @@ class Calibration:
     spread: float = USUAL_SPREAD
     gold_ease: float = 0.0
     temperature: float = 1.0
-    distrust: float = 1.0
-    """The share of questions on which the model's guess is taken to say nothing."""
+    distrust: dict[str, float] = field(default_factory=dict)
+    """By the group that the model guesses: how often the guess is taken to say nothing."""
     optimism: float = 0.0
     """How much more often beliefs claim to be right than, on gold, they are."""
 
@@ -79,6 +79,7 @@ class Table:
             elif one.guess:
                 self.guess[n, : len(row)] = [max(one.guess.get(x, 0), LEAST_GUESS) for x in row]
         self.is_gold, self.is_guessed = self.known.any(1), self.guess.any(1)
+        self.guessed_group = self.group[np.arange(len(items)), self.guess.argmax(1)]
 
         self.workers = sorted({*workers, *(worker for one in items for worker, _ in one.votes)})
         place = {worker: n for n, worker in enumerate(self.workers)}
@@ -113,9 +114,16 @@ def base_rates(table: Table, calibration: Calibration) -> np.ndarray:
     return normalised(table.offered * shares / np.maximum(table.group_size, 1))
 
 
+def distrusts(table: Table, calibration: Calibration) -> np.ndarray:
+    """(N,)"""
+    return np.where(
+        table.is_guessed, table.by_group(calibration.distrust, 1)[table.guessed_group], 1
+    )
+
+
 def priors(table: Table, calibration: Calibration) -> np.ndarray:
     """(N, L): the belief before any vote."""
-    distrust = np.where(table.is_guessed, calibration.distrust, 1)[:, None]
+    distrust = distrusts(table, calibration)[:, None]
     guess = normalised(table.guess ** (1 / calibration.temperature))
     mixed = distrust * base_rates(table, calibration) + (1 - distrust) * guess
     return np.where(table.is_gold[:, None], table.known, mixed)

@@ -15,6 +15,7 @@ from crowd.thrifty.beliefs import (
     Calibration,
     Item,
     Table,
+    distrusts,
     error_rates,
     likelihoods,
     mistakes,
@@ -78,7 +79,7 @@ def play(
     # Scoring by the belief after all the votes has the mean of scoring by `truth`, and less noise.
     right = np.array([beliefs[-1][rows, belief.argmax(1)] for belief in beliefs])
     sureness = np.array([belief.max(1) for belief in beliefs])
-    sureness[0] *= table.is_guessed[items] & (calibration.distrust < TRUSTED)
+    sureness[0] *= distrusts(table, calibration)[items] < TRUSTED
     sureness[-1] = 1
     stops = (sureness >= CONFIDENCES[:, None, None]).argmax(1)
     paper = (beliefs[-1] * _majority(np.array(cast), prior.shape[1])).sum(1).mean()

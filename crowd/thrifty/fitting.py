@@ -26,11 +26,11 @@ ROUNDS = 20
 GROUP_DEVIATION, WORKER_DEVIATION, QUIRK_DEVIATION = 1.0, 0.8, 1.4
 GOLD_DEVIATION, SPREAD_DEVIATION = 1.0, 0.4
 
-TEMPERATURES = (0.8, 1.0, 1.3, 1.7, 2.5)
+TEMPERATURES = (0.8, 1.0, 1.3, 1.7)
 DISTRUSTS = np.geomspace(0.002, 1, 40)
 # A model starts with this many failures against it, and none of its guesses counts until so many
 # of them have met a vote.
-SUSPICION, LEAST_CHECKED = 2, 30
+SUSPICION, LEAST_CHECKED = 2, 20
 
 
 def fit(table: Table) -> Calibration:
@@ -66,9 +66,15 @@ def _optimism(table: Table, calibration: Calibration) -> float:
 
 
 def _with_trust(table: Table, calibration: Calibration, likelihood: np.ndarray) -> Calibration:
-    """The temperature that best explains the votes, and the mean distrust that they leave."""
+    """The temperature that best explains the votes, and the mean distrust that they leave.
+
+    Trust is earned for each answer apart. Otherwise a model that is right about the common
+    answer would be believed about the rare ones, and the workers blamed for disagreeing.
+    """
     checked = np.unique(table.item[table.is_guessed[table.item]])
-    if len(checked) < LEAST_CHECKED:
+    in_group = table.guessed_group[checked, None] == np.arange(len(table.groups))
+    enough = in_group.sum(0) >= LEAST_CHECKED
+    if not enough.any():
         return calibration
     likelihood = likelihood[checked]
     unaided = (base_rates(table, calibration)[checked] * likelihood).sum(1)
@@ -76,10 +82,11 @@ def _with_trust(table: Table, calibration: Calibration, likelihood: np.ndarray) 
     for temperature in TEMPERATURES:
         aided = (normalised(table.guess[checked] ** (1 / temperature)) * likelihood).sum(1)
         mixed = np.outer(DISTRUSTS, unaided) + np.outer(1 - DISTRUSTS, aided)
-        fits.append(np.log(mixed + 1e-300).sum(1) + SUSPICION * np.log(DISTRUSTS))
-    best = int(np.argmax(np.logaddexp.reduce(fits, axis=1)))
-    distrust = normalised(np.exp(fits[best] - fits[best].max())) @ DISTRUSTS
-    return replace(calibration, temperature=TEMPERATURES[best], distrust=float(distrust))
+        fits.append((np.log(mixed + 1e-300) @ in_group).T + SUSPICION * np.log(DISTRUSTS))
+    best = int(np.logaddexp.reduce(fits, axis=2).sum(1).argmax())
+    means = normalised(np.exp(fits[best] - fits[best].max(1, keepdims=True))) @ DISTRUSTS
+    distrust = {table.groups[group]: float(means[group]) for group in np.flatnonzero(enough)}
+    return replace(calibration, temperature=TEMPERATURES[best], distrust=distrust)
 
 
 def _shares(table: Table, belief: np.ndarray) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from crowd.thrifty.beliefs import Calibration, Item, Table, posteriors
+from crowd.thrifty.beliefs import Calibration, Item, Table, distrusts, posteriors
 
 # Until there are votes to learn from.
 FIRST_CONFIDENCE = 0.85
@@ -24,7 +24,7 @@ def believe(items: Sequence[Item], calibration: Calibration) -> list[Belief]:
     table = Table(items)
     belief = posteriors(table, calibration)
     best = belief.argmax(1)
-    guessed = table.is_guessed & (table.guess.argmax(1) == best) & (calibration.distrust < TRUSTED)
+    guessed = (table.guess.argmax(1) == best) & (distrusts(table, calibration) < TRUSTED)
     return [
         Belief(labels[place], confidence, by_model)
         for labels, place, confidence, by_model in zip(

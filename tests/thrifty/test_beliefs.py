@@ -43,7 +43,7 @@ def test_a_good_worker_outweighs_a_poor_one():
 
 @pytest.mark.parametrize(
     ("count", "model_accuracy", "trusted"),
-    [(600, 0.995, True), (20, 0.995, False), (600, 0.7, False)],
+    [(600, 0.995, True), (30, 0.995, False), (600, 0.7, False)],
 )
 def test_a_sure_model_decides_alone_only_once_votes_have_borne_it_out(
     count, model_accuracy, trusted
