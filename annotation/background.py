@@ -2,17 +2,21 @@
 
 An app lists its own in its `AppConfig.duties`, by queue. Each takes a project (or, under `crowd`,
 its campaign), says whether it did anything, and is safe to run twice or at the same time.
+`sayso background` and the Celery workers both call `do_what_is_due`. A duty that another process
+is busy with is passed over, so that a long one holds up only its own process.
 """
 
 import logging
-from collections.abc import Iterable
+import time
+from collections.abc import Sequence
 
 from django.apps import apps
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, close_old_connections, transaction
 from django.utils.module_loading import import_string
 
-from annotation.importing import analyse_new
-from annotation.models import Project
+from annotation.importing import BATCH, analyse
+from annotation.models import Article, Project
+from annotation.operations.processes import claim, note_alive
 from crowd.errors import Refusal
 from sayso.errors import InputError
 
@@ -20,6 +24,11 @@ logger = logging.getLogger(__name__)
 
 # Language models and training have a queue of their own, so that they never hold up workers.
 QUEUES = ("quick", "slow")
+# These divide their work, so every process may join in.
+SHARED = {f"{__name__}.analyse_some"}
+PAUSE_SECONDS = 1
+BATCHES_A_TURN = 5
+MOST_BATCHES_AT_ONCE = 64
 
 
 def duties(queue: str) -> list[str]:
@@ -28,13 +37,32 @@ def duties(queue: str) -> list[str]:
     ]
 
 
-def do_what_is_due(queues: Iterable[str] = QUEUES) -> bool:
+def do_what_is_due(queues: Sequence[str] = QUEUES) -> bool:
     """Say whether anything was done. Trouble in one duty or project holds up no other."""
     busy = False
     for project in Project.objects.select_related("campaign").order_by("pk"):
         for path in (path for queue in queues for path in duties(queue)):
-            busy |= do_duty(path, project)
+            with claim(f"{project.pk}-{path}") as mine:
+                if mine or path in SHARED:
+                    busy |= do_duty(path, project)
+    for queue in queues:
+        note_alive(queue)
     return busy
+
+
+def take_turn(queues: Sequence[str]) -> None:
+    """`do_what_is_due` for a process that lives on, and so must outlast the database's outages."""
+    try:
+        close_old_connections()
+        do_what_is_due(queues)
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("Background work waits for the database: %s", error)
+
+
+def keep_doing(queues: Sequence[str]) -> None:
+    while True:
+        take_turn(queues)
+        time.sleep(PAUSE_SECONDS)
 
 
 def do_duty(path: str, project: Project) -> bool:
@@ -61,4 +89,18 @@ def _note_trouble(project: Project, path: str, trouble: str | None) -> None:
 
 
 def analyse_some(project: Project) -> bool:
-    return analyse_new(project, most=200) > 0
+    """Analyse batches that no other process has taken.
+
+    A command or a job that imports works from the first article on, so this starts at the last.
+    """
+    new = project.articles.filter(state=Article.State.NEW).values_list("pk", flat=True)
+    last, done = new.order_by("pk").last(), 0
+    while last is not None and done < BATCHES_A_TURN:
+        # Batches are cut by id, so that every process cuts them alike.
+        number = last // BATCH
+        with claim(f"{project.pk}-batch-{number % MOST_BATCHES_AT_ONCE}") as mine:
+            if mine and (ids := list(new.filter(pk__range=(number * BATCH, last)))):
+                analyse(project, ids)
+                done += 1
+        last = new.filter(pk__lt=number * BATCH).order_by("pk").last()
+    return done > 0

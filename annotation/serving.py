@@ -1,17 +1,19 @@
 """The whole platform on one machine: web processes, and a process for each background queue."""
 
-import os
 import signal
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from annotation.background import QUEUES
 from crowd.errors import Refusal
 
-WEB = ["-m", "gunicorn", "sayso_site.wsgi", "--preload", "--threads=8", "--log-level=warning"]
-BACKGROUND = ["-m", "django", "background"]
+# With these, a parser.py in the folder that the user is in is not taken for ours.
+PYTHON, OURS_FIRST = [sys.executable, "-P", "-m"], f"--pythonpath={Path(__file__).parents[1]}"
+WEB = [*PYTHON, "gunicorn", OURS_FIRST, "--config=python:sayso_site.web"]
+BACKGROUND = [*PYTHON, "django", "background", OURS_FIRST]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -23,10 +25,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket) -> None:
     """Run until interrupted, starting any process again if it dies."""
-    web = [*WEB, f"--bind=fd://{listener.fileno()}", f"--workers={min(4, os.cpu_count() or 1)}"]
+    web = [*WEB, f"--bind=fd://{listener.fileno()}"]
 
     def start(arguments: list[str]) -> subprocess.Popen:
-        return subprocess.Popen([sys.executable, *arguments], pass_fds=[listener.fileno()])
+        return subprocess.Popen(arguments, pass_fds=[listener.fileno()])
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     commands = [web, *([*BACKGROUND, f"--queue={queue}"] for queue in QUEUES)]

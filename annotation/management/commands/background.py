@@ -1,14 +1,11 @@
-import time
+from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import close_old_connections
 
-from annotation.background import QUEUES, do_what_is_due
+from annotation.background import QUEUES, do_what_is_due, keep_doing
 from annotation.management.base import Result
 from annotation.management.project_command import DatabaseCommand
-
-PAUSE_SECONDS = 1
 
 
 class Command(DatabaseCommand):
@@ -20,11 +17,10 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> Result:
         queues = [options["queue"]] if options["queue"] else QUEUES
-        try:
-            while do_what_is_due(queues) or not options["once"]:
-                if not options["once"]:
-                    time.sleep(PAUSE_SECONDS)
-                    close_old_connections()
-        except KeyboardInterrupt:
-            pass
+        with suppress(KeyboardInterrupt):
+            if options["once"]:
+                while do_what_is_due(queues):
+                    pass
+            else:
+                keep_doing(queues)
         return {}

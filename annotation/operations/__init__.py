@@ -1,0 +1,1 @@
+"""Running an installation: locks between processes, signs of life, backups."""

@@ -1,0 +1,109 @@
+"""Filling an empty installation from a backup, on either kind of database."""
+
+import json
+import shutil
+import zipfile
+import zlib
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import FieldDoesNotExist, ValidationError
+from django.core.management import call_command
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import Value
+from django.db.models.functions import Concat, Substr
+
+from annotation.models import Article, Project
+from annotation.operations import tables
+from annotation.operations.backup import FORMAT, KEPT, MANIFEST, scratch_in
+from crowd.errors import Refusal
+from crowd.marketplaces.models import Recruitment
+from sayso.errors import InputError
+
+NEVER = datetime(9000, 1, 1, tzinfo=UTC)
+ON_HOLD = (
+    "This site was restored from a backup, so it makes no marketplace call: a bonus that was sent "
+    "after the backup would be sent again. Check `sayso reconcile`, then `sayso restore --resume`."
+)
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
+    *(LookupError, TypeError, ValueError, FieldDoesNotExist, ValidationError),
+    *(DataError, IntegrityError),
+)
+
+
+def restore(path: Path) -> dict[str, Any]:
+    """All of it or, if the file is damaged, none. Returns the manifest."""
+    if Project.objects.exists() or User.objects.exists():
+        raise Refusal(
+            "This database has projects or accounts, and a restore never overwrites them. "
+            "Set SAYSO_HOME, or DATABASE_URL, to a new one."
+        )
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = _manifest(archive, path)
+            _unpack(archive, manifest)
+    except InputError:
+        raise
+    except DAMAGE as error:
+        raise InputError(
+            "is damaged, or is not a Sayso backup; nothing was restored", path
+        ) from error
+    finally:
+        call_command("migrate", verbosity=0, skip_checks=True)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+    return manifest
+
+
+def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+    manifest = json.loads(archive.read(MANIFEST))
+    manifest["migrations"] = [(app, name) for app, name in manifest["migrations"]]
+    if manifest["format"] > FORMAT or not tables.knows(manifest["migrations"]):
+        raise InputError("was made by a later release of Sayso; upgrade first", path)
+    return manifest
+
+
+def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
+    home, models = settings.SAYSO_HOME, tables.models_at(manifest["migrations"])
+    with scratch_in(home) as staging:
+        archive.extractall(staging, [n for n in archive.namelist() if n.startswith("files/")])
+        tables.migrate_to(manifest["migrations"])
+        with transaction.atomic():
+            tables.empty(models)
+            for table, model in models.items():
+                with archive.open(f"tables/{table}.jsonl") as file:
+                    if tables.load(model, file) != manifest["rows"][table]:
+                        raise ValueError(f"rows of {table} are missing")
+            connection.check_constraints()
+            _follow_home(manifest["home"])
+            Recruitment.objects.update(busy_until=NEVER, trouble=ON_HOLD)
+            for name in KEPT:
+                _move_in(Path(staging, "files", name), home / name)
+
+
+def _move_in(source: Path, target: Path) -> None:
+    if source.is_dir():
+        shutil.copytree(source, target, copy_function=shutil.move, dirs_exist_ok=True)
+    elif source.exists():
+        source.chmod(0o600)
+        source.replace(target)
+
+
+def _follow_home(old: str) -> None:
+    """A project's own parsers go by their folder, which has moved with the data folder."""
+    for model, field in ((Project, "parser"), (Article, "drafted_by")):
+        moved = Concat(Value(str(settings.SAYSO_HOME)), Substr(field, len(old) + 1))
+        model._base_manager.filter(**{f"{field}__startswith": f"{old}/"}).update(**{field: moved})
+
+
+def marketplaces_on_hold() -> int:
+    return Recruitment.objects.filter(busy_until=NEVER).count()
+
+
+def resume_marketplaces() -> int:
+    return Recruitment.objects.filter(busy_until=NEVER).update(busy_until=None, trouble="")
