@@ -12,11 +12,16 @@ from annotation.models import Article, Project
 from annotation.projects import create_project, launch
 from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS, configure
 from crowd.errors import Refusal
-from crowd.marketplaces.launching import Work, mark_as_rehearsal
+from crowd.marketplaces.demand import shape_of
+from crowd.marketplaces.launching import Work, mark_as_rehearsal, plan_of
+from crowd.marketplaces.plans import MTURK, PROLIFIC
+from crowd.marketplaces.pricing import PROLIFIC_HOURLY_MINIMUM, Extra, extra_cost
 from crowd.models import Answer, Gold, Wording
 from crowd.quality.gold import KnownAnswer, add_gold
 from crowd.work.asking import Ask
 
+# A marketplace sends more people than a pool would have, and each of them is tested.
+MOST_WORKERS, ANSWERS_A_WORKER = 30, 120
 ARTICLES_TO_REHEARSE = 3
 PLAY_BUDGET = 50_000
 ARTICLE_FIELDS = ("name", "digest", "split", "text", "meta", "sentences", "candidates")
@@ -25,7 +30,8 @@ Values = dict[str, Any]
 
 
 def work_left(project: Project) -> Work:
-    found = estimate(project)
+    work = estimate(project, workers=0).answers
+    found = estimate(project, workers=min(MOST_WORKERS, max(3, work // ANSWERS_A_WORKER)))
     rates = dict(project.campaign.stages.values_list("key", "rate"))
     usual = sum(rates.values()) / len(rates)
     base = min(found.expected, sum(one.answers * rates.get(one.name, usual) for one in found.lines))
@@ -34,6 +40,19 @@ def work_left(project: Project) -> Work:
     return Work(
         round(left * found.answers), round(left * base), round(left * (found.expected - base))
     )
+
+
+def extra_costs(project: Project) -> dict[str, Extra]:
+    """By marketplace that pays in the project's currency, the cost beyond the project's rates."""
+    work, shape = work_left(project), shape_of(project.campaign)
+    currencies = {PROLIFIC: list(PROLIFIC_HOURLY_MINIMUM), MTURK: ["USD"]}
+    return {
+        name: extra_cost(
+            name, work.answers, work.base_pay, work.tier_pay, shape, plan_of(project.campaign, name)
+        )
+        for name, taken in currencies.items()
+        if shape.currency in taken
+    }
 
 
 @dataclass(frozen=True)
@@ -62,7 +81,11 @@ def blueprint_of(project: Project) -> Blueprint:
     ).select_related("question", "stage")
     return Blueprint(
         project=_values(project, ("workflow", "six_strengths")),
-        campaign={**_values(campaign, CAMPAIGN_SETTINGS), "budget": PLAY_BUDGET, "currency": "USD"},
+        campaign={
+            **_values(campaign, (*CAMPAIGN_SETTINGS, "recipe")),
+            "budget": PLAY_BUDGET,
+            "currency": "USD",
+        },
         consent=campaign.consent.text,
         stages={
             stage.key: (_values(stage, STAGE_SETTINGS), stage.instructions.text)

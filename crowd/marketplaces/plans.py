@@ -46,7 +46,11 @@ class Plan:
                 raise Refusal(f"{name.replace('_', ' ').capitalize()}: give {low} to {high}.")
         for name, longest in (("title", 128), ("description", 1800)):
             text = getattr(self, name)
-            if not text.strip() or len(text) > longest or not text.replace("\n", "").isprintable():
+            if (
+                not text.strip()
+                or len(text) > longest
+                or not re.sub("[\r\n]", "", text).isprintable()
+            ):
                 raise Refusal(f"The {name} needs 1 to {longest} printable characters.")
         if len(self.countries) > 30 or not all(re.fullmatch("[A-Z]{2}", c) for c in self.countries):
             raise Refusal("Countries are up to 30 two-letter codes, such as US and GB.")

@@ -14,8 +14,6 @@ USUAL_FEE = {OWN_POOL: Decimal(0), MTURK: Decimal(20), PROLIFIC: Decimal("42.8")
 PROLIFIC_HOURLY_MINIMUM = {"USD": 800, "GBP": 600}
 UNMEASURED_PACE = 10.0
 READING_SECONDS = 60
-# Pages are often short and work runs out, so sittings hold this share of what they could.
-FILL = 0.8
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ def extra_cost(
         return Extra(0, 0, 0)
     shape = shape or Shape()
     sitting = sitting_on(marketplace, shape, plan or Plan())
-    seats = math.ceil(answers / (FILL * (sitting.questions - sitting.questions % shape.page_size)))
+    seats = math.ceil(answers / (sitting.questions - sitting.questions % shape.page_size))
     top_ups = max(0, seats * sitting.reward - base_pay)
     percent = USUAL_FEE[marketplace] if fee_percent is None else fee_percent
     return Extra(seats, top_ups, fee_on(base_pay + tier_pay + top_ups, percent))

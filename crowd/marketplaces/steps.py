@@ -1,11 +1,14 @@
 """Background work as small steps, so that one failed call holds up no other."""
 
+import logging
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from django.utils import timezone
 
-from crowd.marketplaces.errors import MarketError, Refused, Unavailable
+from crowd.marketplaces.errors import MarketError, OutcomeUnknown, Refused, Unavailable
+
+logger = logging.getLogger(__name__)
 
 Step = Callable[[], object]
 
@@ -30,6 +33,9 @@ class Round:
             except MarketError as error:
                 errors.append(error)
                 unavailable += isinstance(error, Unavailable)
+            except KeyError as error:
+                logger.exception("A marketplace's reply lacks a field")
+                errors.append(OutcomeUnknown(f"The marketplace's reply has no {error}."))
         self.errors += errors
         return errors
 

@@ -4,6 +4,7 @@ import pytest
 
 from crowd.errors import Refusal
 from crowd.marketplaces.following import NO_ANSWERS
+from crowd.marketplaces.launching import pause
 from crowd.marketplaces.models import Payment
 from crowd.marketplaces.prolific import adapter
 from crowd.marketplaces.resolving import decide_seat, pay_owed, resolve_bonus
@@ -180,3 +181,12 @@ def test_reconcile_lists_a_payment_that_we_did_not_make(world, market):
     world.clock.skip(minutes=1)
     payment, fees = market.books().unexplained
     assert visitor.name in payment and "Fees" in fees
+
+
+def test_a_reply_in_an_unknown_form_holds_up_nothing_else(world, prolific, monkeypatch):
+    with_bonus(world, prolific)
+    monkeypatch.setattr(prolific.stand_in, "op_set_up_bonus", lambda request: {})
+    pause(world.campaign, "prolific")
+    world.tick()
+    assert prolific.stand_in.on_offer() == 0
+    assert "no 'amount'" in world.needs("trouble")[0].text

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.marketplaces.storm import storm
+from crowd.marketplaces.prolific.adapter import Prolific
+from crowd.marketplaces.standins.server import REPLY_LOST
+from tests.marketplaces.storm import Storm, storm
 
 
 @pytest.mark.django_db
@@ -9,3 +11,15 @@ def test_faults_returns_and_kills_lose_no_money_and_no_answer(name, seed):
     run = storm(name, seed)
     assert run.violations == []
     assert run.counts["seats"] and run.stand_in.faults
+
+
+def test_the_storm_notices_a_client_that_retries_a_prolific_bonus(db, stack, monkeypatch):
+    call = Prolific.call
+    monkeypatch.setattr(
+        Prolific,
+        "call",
+        lambda self, method, path, harmless=False, **rest: call(self, method, path, True, **rest),
+    )
+    run = Storm(stack, "prolific", seed=0)
+    run.stand_in.next_faults["pay_bonus"].append(REPLY_LOST)
+    assert "double payment" in run.run().violations
