@@ -63,13 +63,14 @@ def find_material(
         events = _given_events(document) or [
             Event(f"e{number}", one.span) for number, one in enumerate(found.events, 1)
         ]
-        predicates, above = [], {}
+        predicates = []
+        above: dict[Span, list[Span]] = {}
         for tree in trees:
             choices = source_choices(tree, _widened(lexicon, tree))
             predicates += [[one.predicate, one.sources, one.likeliest] for one in choices]
             above |= _predicates_above(tree, {one.predicate for one in choices})
         words = sorted(above)
-        judged = [
+        judged: list[Any] = [
             [name, span, instance, next((above[word] for word in touching(words, span)), [])]
             for name, span, instance in events
         ]

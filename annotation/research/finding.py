@@ -9,9 +9,6 @@ from annotation.models import Article, Project
 from annotation.research.expert.hiding import hidden_from
 from annotation.research.index import PROVISIONAL, searchable
 from annotation.research.models import Change, IndexedNode
-from annotation.stages.events import NO
-from annotation.stages.strength import NOT_EVENT
-from annotation.workflows import WORKFLOWS
 from crowd.errors import Refusal
 from crowd.models import Question
 
@@ -67,11 +64,9 @@ def next_doubtful(project: Project, reader: Any, after: Place | None) -> Indexed
 
 
 def disputes(project: Project, reader: Any) -> QuerySet[Question]:
-    """Questions that the votes left open, and that no node in the queue stands for."""
+    """Questions that the votes left open."""
     stages = list(project.campaign.stages.values_list("pk", flat=True))
     tied = Question.objects.filter(stage__in=stages, state=Question.State.PROVISIONAL, applies=True)
-    if WORKFLOWS[project.workflow].builds_trees:
-        tied = tied.filter(decision__in=(NO, NOT_EVENT))
     return tied.exclude(subject__in=hidden_from(reader)).order_by("subject", "pk")
 
 

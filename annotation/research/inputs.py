@@ -53,7 +53,7 @@ class TreeChoice(serializers.Serializer):
 
 class Seen(serializers.Serializer):
     seen_parent = _text(200, "As you last saw it. Overwriting a newer change is then refused")
-    seen_strength = _one_of(STRENGTHS, "As you last saw it")
+    seen_strength = _text(10, "As you last saw it")
 
 
 class NodeMove(Seen):

@@ -18,8 +18,8 @@ from sayso.document import Document, Node, Span
 from sayso.drawing import LOOKS
 from sayso.factbank import from_tree
 
-_ANSWERS = {
-    **{strength: look.meaning for strength, look in LOOKS.items()},
+_ANSWERS: dict[str, str] = {
+    **{str(strength): look.meaning for strength, look in LOOKS.items()},
     "may": "less than certain",
     "unsure": "not sure",
     "not-event": "not an event",

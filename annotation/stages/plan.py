@@ -8,9 +8,12 @@ from annotation.planning import Asker, Plan
 from annotation.stages.assembly import assemble
 from annotation.stages.attachment import attach, modal_predicate_of
 from annotation.stages.drafts import EventDraft, TreeDraft
+from annotation.stages.edits import Edits, node_of
 from annotation.stages.events import identify_events
 from annotation.stages.strength import grade_strength
 from annotation.stages.superstructure import build_superstructure
+from crowd.kinds import span_label
+from crowd.models import Question
 from crowd.work.asking import Outcomes
 from sayso.document import Span
 
@@ -24,7 +27,18 @@ def plan_tree(project: Project, article: Article, outcomes: Outcomes) -> Plan:
             if event.source:
                 grade_strength(event, layout, asker, project.six_strengths)
     draft = TreeDraft(events, build_superstructure(events, layout, asker))
+    asker.wanted.kept -= _overruled_ties(article.edits, outcomes)
     return Plan(asker.wanted, not asker.waiting, partial(assemble, draft, article.edits))
+
+
+def _overruled_ties(edits: Edits, outcomes: Outcomes) -> set[str]:
+    """A tie about a node that an expert has decided no longer waits for anyone."""
+    edited = {span_label(node_of(entry["node"]).span) for entry in edits.values()}
+    return {
+        key
+        for key, outcome in (outcomes.items() if edited else ())
+        if outcome.state == Question.State.PROVISIONAL and key.split(":")[1] in edited
+    }
 
 
 def _predicates_first(

@@ -3,6 +3,7 @@ import pytest
 from annotation.advancing import advance, withdraw
 from annotation.research import finding
 from annotation.research.expert import blind, settling
+from annotation.research.expert.editing import undo
 from annotation.research.expert.moves import Conflict
 from annotation.research.index import index_some
 from annotation.research.statistics import keep_fresh, latest
@@ -42,6 +43,17 @@ def test_the_queue_has_the_most_doubtful_first_and_loses_what_is_decided(project
     assert words([second]) == ["fell"]
     decide(ferry, rita, "confirm", "fell")
     assert words(finding.doubtful_nodes(project, rita)) == ["waited"]
+
+
+def test_deciding_a_node_clears_its_tie_at_no_cost_and_undoing_brings_it_back(project, rita):
+    mill, asked = project.articles.get(name="mill"), Question.objects.count()
+    assert finding.disputes(project, rita).count() == 1
+    decide(mill, rita, "change", "waited", strength="prt")
+    advance(project)
+    assert not finding.disputes(project, rita).exists() and mill.state == "finished"
+    assert Question.objects.count() == asked and not Question.objects.filter(free__gt=0).exists()
+    undo(mill, rita)
+    assert finding.disputes(project, rita).count() == 1
 
 
 def test_the_index_follows_new_answers_and_withdrawals(project, ferry):

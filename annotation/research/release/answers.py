@@ -22,7 +22,7 @@ def pseudonym(project: Project, worker_id: int) -> str:
 def write_answers(project: Project, folder: Path, text: bool) -> int:
     """Write questions.jsonl and answers.jsonl, and return the number of answers."""
     kept = project.articles.exclude(state=Article.State.WITHDRAWN)
-    names = {None: "", **dict(kept.values_list("pk", "name"))}
+    names: dict[Any, str] = {None: "", **dict(kept.values_list("pk", "name"))}
     stages = dict(project.campaign.stages.values_list("pk", "key"))
     count = 0
     with (

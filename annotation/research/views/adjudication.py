@@ -30,6 +30,7 @@ def queue(request: Any, project: Project) -> HttpResponse:
     builds_trees = WORKFLOWS[project.workflow].builds_trees
     view = request.GET.get("view") or ("nodes" if builds_trees else "questions")
     context: dict[str, Any] = {"view": view, "builds_trees": builds_trees, "looks": LOOKS}
+    context["ties"] = finding.disputes(project, request.user).count()
     if view == "nodes":
         page = page_of(request, finding.doubtful_nodes(project, request.user))
         context.update(page=page, rows=finding.in_context(page))
