@@ -7,6 +7,7 @@ so the large project has real pages, answers and ledger entries. It is built in 
 """
 
 import argparse
+import logging
 import os
 import statistics
 import tempfile
@@ -151,6 +152,7 @@ def main() -> None:
         import django
 
         django.setup()
+        logging.getLogger("django.request").setLevel(logging.ERROR)
         run(options.copies, max(options.copies, options.article_copies))
 
 

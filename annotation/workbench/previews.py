@@ -13,7 +13,7 @@ from crowd.pages.rendering import consent_page, hit_page
 from crowd.pay.terms import Terms
 from crowd.work.asking import Ask, Outcome, Outcomes
 
-ARTICLES = 3
+ARTICLES = 5
 ROUNDS = 8
 
 

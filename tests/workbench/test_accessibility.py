@@ -1,5 +1,7 @@
 """axe-core on every page, and every page at a phone's width."""
 
+from contextlib import ExitStack
+
 from axe_playwright_python.sync_playwright import Axe
 
 from annotation.links import absolute
@@ -9,9 +11,13 @@ from annotation.research.expert.blind import start_blind
 from annotation.workbench.accounts import link_for
 from annotation.workbench.alerts.sending import set_destinations
 from annotation.workbench.models import Member, Role
+from crowd.marketplaces.models import Batch
 from crowd.pool import invite
+from tests.marketplaces import world as marketplaces
 from tests.research.people import page_for
 from tests.workbench.world import World, routes
+
+AXE = Axe()
 
 
 def pages_of(world):
@@ -38,27 +44,48 @@ def pages_of(world):
     )
 
 
+def problems_at(page, address):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(address)
+    if address == "/api/docs/":
+        page.wait_for_selector(".opblock")
+    # A framed page is looked at under its own address.
+    found = AXE.run(page, options={"resultTypes": ["violations"], "iframes": False})
+    problems = [
+        f"{address}: {one['id']} at {one['nodes'][0]['target']}"
+        for one in found.response["violations"]
+        if one["impact"] in ("serious", "critical")
+    ]
+    page.set_viewport_size({"width": 375, "height": 700})
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        problems.append(f"{address} is wider than a phone")
+    return problems
+
+
 def test_no_page_has_a_serious_violation_or_overflows_a_phone(browser, live_server):
     world = World()
     Project.objects.update(pilot_size=2)
     set_destinations(world.project, [], f"{live_server.url}/hook")
-    page, axe = page_for(browser, live_server, world.people[Role.MANAGER]), Axe()
-    problems, addresses = [], list(pages_of(world))
-    for address in addresses:
-        page.set_viewport_size({"width": 1280, "height": 800})
-        page.goto(address)
-        if address == "/api/docs/":
-            page.wait_for_selector(".opblock")
-        # A framed page is looked at under its own address.
-        found = axe.run(page, options={"resultTypes": ["violations"], "iframes": False})
-        problems += [
-            f"{address}: {one['id']} at {one['nodes'][0]['target']}"
-            for one in found.response["violations"]
-            if one["impact"] in ("serious", "critical")
-        ]
-        page.set_viewport_size({"width": 375, "height": 700})
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            problems.append(f"{address} is wider than a phone")
-    problems += [fault for fault in page.faults if "status of 404" not in fault]
-    assert not problems
+    page = page_for(browser, live_server, world.people[Role.MANAGER])
+    addresses = list(pages_of(world))
+    assert not [problem for address in addresses for problem in problems_at(page, address)]
+    assert not [fault for fault in page.faults if "status of 404" not in fault]
     assert len(addresses) > 40
+
+
+def test_nor_has_a_page_of_a_marketplace_sitting(browser, live_server):
+    page = page_for(browser, live_server)
+    with ExitStack() as stack:
+        world = marketplaces.World(stack, [marketplaces.TINY])
+        market = world.market("mturk").start()
+        world.tick()
+        problems = problems_at(page, f"/market/mturk/{Batch.objects.earliest('pk').key}/")
+        visitor = market.take(0).look()
+        problems += problems_at(page, visitor.url)
+        assert page.locator("#hit").count()
+        problems += problems_at(page, visitor.work().url)
+    assert not problems
+
+
+def test_the_check_notices_a_violation(browser, live_server):
+    assert "html-has-lang" in str(problems_at(page_for(browser, live_server), "about:blank"))

@@ -92,8 +92,8 @@ def test_a_newcomer_goes_from_sign_in_to_a_downloaded_release(browser, live_serv
     page.get_by_role("link", name="Adjudicate", exact=True).click()
     page.get_by_role("row", name="Provisional").get_by_role("link").first.click()
     expect(page.get_by_role("heading", name="waited")).to_be_visible()
-    with page.expect_navigation():
-        page.locator("[data-set=neg]").click()
+    page.locator("[data-set=neg]").click()
+    expect(page.get_by_text("Decided by an expert")).to_be_visible()
 
     go(page, "Releases")
     page.get_by_label("Include the articles’ text").check()

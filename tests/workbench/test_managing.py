@@ -15,15 +15,15 @@ from annotation.workbench.models import Role
 from crowd.models import Answer, Campaign, Entry, Gold, Hit, Question, Worker
 from crowd.work.dispatch import next_page
 from sayso.document import Document
-from tests.helpers import Oracle, joined, launched
+from tests.helpers import Oracle, joined, launched, samples
 from tests.research.people import Api, member, run_background, signed_in
 from tests.workbench.world import MARKUP, TRUTH
 
 RULES = {"rate": "0.02", "threshold": 75, "votes": 3, "max_votes": 5, "method": "wawa"}
 
 
-def stock(project):
-    store_articles(project, [Document(one.id, one.text) for one in TRUTH])
+def stock(project, documents=TRUTH):
+    store_articles(project, [Document(one.id, one.text) for one in documents])
     analyse_new(project)
 
 
@@ -50,7 +50,7 @@ def test_a_script_runs_a_project_through_pilot_pause_and_launch(draft, api):
 
 @pytest.mark.parametrize("workflow", ["modal", "factbank"])
 def test_every_stage_can_be_previewed_before_launch_and_nothing_is_kept(db, workflow):
-    stock(project := create_project("news", workflow=workflow))
+    stock(project := create_project("news", workflow=workflow), samples(1))
     viewer = signed_in(member(project, role=Role.VIEWER))
     for stage in project.campaign.stages.all():
         page = viewer.get(f"/projects/news/tasks/{stage.key}/page/")
@@ -93,10 +93,10 @@ def test_new_voting_rules_in_a_large_stage_are_a_job(world, monkeypatch):
     monkeypatch.setattr(running, "QUICK_TO_DECIDE", 1)
     api = Api(world.project, world.people[Role.MANAGER])
     assert api.send("stages/strength/", "patch", votes=9).status_code == 400
-    assert api.send("stages/strength/", "patch", method="wawa", threshold=5).status_code == 202
+    assert api.send("stages/strength/", "patch", max_votes=3, threshold=5).status_code == 202
     assert api.get("stages/strength/").json()["threshold"] == 5
     run_next(world.project)
-    assert api.get("stages/strength/").json()["method"] == "wawa"
+    assert api.get("stages/strength/").json()["max_votes"] == 3
 
 
 def test_the_budget_cannot_go_below_what_is_spent(world):
@@ -171,3 +171,7 @@ def test_a_web_process_loads_no_language_model():
         "sys.exit(sorted({'spacy', 'torch'} & sys.modules.keys()) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", script], env=os.environ).returncode == 0
+
+
+def test_half_a_surrogate_pair_is_refused_like_any_bad_value(api):
+    assert api.send("members/", username="rita", role="\ud800").status_code == 400

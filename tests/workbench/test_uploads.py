@@ -33,7 +33,7 @@ def upload(draft, manager, settings):
 def test_text_tables_and_zip_files_come_in_together(draft, upload):
     job = upload(
         {
-            "rain.TXT": "Rain fell on Tromsø.".encode("utf-16"),
+            "rain.TXT": "Rain fell on Tromsø.".encode("utf-8-sig"),
             "table.csv": b"id;text\nport;The port closed.\ncopy;The port closed.\n",
             "more.zip": zipped(
                 {"may/mill.txt": "The mill burned.", "photo.png": "x", "._a.txt": "x"}

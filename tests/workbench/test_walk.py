@@ -142,4 +142,4 @@ def test_only_managers_see_who_workers_are(world):
     for route, method, _ in requests("viewer", "researcher"):
         if method == "get":
             body = client.get(world.address(route)).getvalue()
-            assert "Zoë".encode() not in body and world.worker.token.encode() not in body, route
+            assert b"=Bo" not in body and world.worker.token.encode() not in body, route

@@ -53,8 +53,8 @@ def _is_in_full_run(view: Overview) -> bool:
 def progress_alerts(view: Overview) -> Iterator[Alert]:
     stalled: dict[tuple[str, str], list[str]] = {}
     for one in view.stages:
-        if reason := why_stalled(view, one):
-            stalled.setdefault(reason, []).append(one.stage.key)
+        if why := why_stalled(view, one):
+            stalled.setdefault(why, []).append(one.stage.key)
     for (reason, page), keys in stalled.items():
         which = f"The {keys[0]} stage is" if len(keys) == 1 else f"{len(keys)} stages are"
         text = f"{which} stalled: {reason}."

@@ -49,7 +49,7 @@ def stage_figures(summary: Summary) -> list[StageFigures]:
                 wawa_over_time=timeline.series(key),
                 pace=Pace(*work.get("pace", ())),
                 last_page_at=datetime.fromtimestamp(work["last_at"], UTC) if work else None,
-                answers=work.get("answers", 0),
+                answers=work.get("work_answers", 0),
                 cents=work.get("cents", 0),
             )
         )

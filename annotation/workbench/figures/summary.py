@@ -81,7 +81,7 @@ def _work(campaign: Campaign) -> dict[str, dict[str, Any]]:
     hits = Hit.objects.filter(stage__campaign=campaign, state=Hit.State.SUBMITTED)
     real, recent = Q(purpose=Hit.Purpose.WORK), Q(submitted_at__gt=timezone.now() - RECENT)
     rows = hits.values("stage").annotate(
-        answers=Sum("answered", filter=real, default=0),
+        work_answers=Sum("answered", filter=real, default=0),
         cents=Sum("credited", filter=real, default=0),
         recent_answers=Sum("answered", filter=real & recent, default=0),
         recent_since=Min("leased_at", filter=real & recent),

@@ -33,7 +33,7 @@ class ProjectForm(forms.Form):
 
 
 class UploadForm(forms.Form):
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         help_text=f"Up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files and "
         f"{settings.SAYSO_MOST_UPLOAD_BYTES // 2**20} MB at a time."
     )

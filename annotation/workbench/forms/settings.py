@@ -16,7 +16,10 @@ WORDS = {
     "budget": ("Budget", "Never exceeded, counting open pages and the largest bonuses."),
     "qualification_cap": ("Cap on qualification pay", "The part of it for practice and tests."),
     "wage_floor": ("Wage floor, an hour", "Pay below this is topped up. 0 is none."),
-    "paid_seconds": ("Floor’s seconds a question", "A page left open earns no more than this."),
+    "paid_seconds": (
+        "Seconds paid for a question",
+        "The most that the floor covers, so that a page left open earns no more.",
+    ),
     "page_size": ("Questions on a page", "Gold included."),
     "gold_per_page": ("Gold on a page", "Checks with known answers, mixed in."),
     "practice_size": ("Practice questions", "With feedback, before the test."),

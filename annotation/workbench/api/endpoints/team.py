@@ -1,5 +1,7 @@
 """Members and alerts, which only managers see."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -18,10 +20,10 @@ class RoleField(serializers.ChoiceField):
     def __init__(self) -> None:
         super().__init__([role.name.lower() for role in Role])
 
-    def to_internal_value(self, data: object) -> Role:  # type: ignore[override]
+    def to_internal_value(self, data: Any) -> Any:
         return Role[str(super().to_internal_value(data)).upper()]
 
-    def to_representation(self, value: int) -> str:
+    def to_representation(self, value: Any) -> str:
         return Role(value).name.lower()
 
 
