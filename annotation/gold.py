@@ -7,6 +7,8 @@ from pathlib import Path
 from annotation.layout import Layout, pack
 from annotation.models import Project
 from annotation.stages.known import known_answers
+from annotation.workflows import WORKFLOWS
+from crowd.errors import Refusal
 from crowd.models import Gold
 from crowd.quality.gold import KnownAnswer, add_gold
 from preprocess.pipeline import find_candidates
@@ -35,6 +37,8 @@ def install_shipped_gold(project: Project) -> None:
 
 
 def add_gold_from(project: Project, path: str | Path) -> int:
+    if not WORKFLOWS[project.workflow].builds_trees:
+        raise Refusal("Gold from a file answers questions about trees, and this project asks none.")
     documents = list(read_corpus(path))
     for document in documents:
         if not document.has_words or not document.nodes:

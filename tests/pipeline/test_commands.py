@@ -133,6 +133,13 @@ def test_bad_arguments_get_a_message_that_names_the_cause(arguments, message):
         sayso(*arguments)
 
 
+def test_a_factbank_project_refuses_what_only_trees_have():
+    sayso("create", "facts", "--workflow", "factbank")
+    for arguments in (["gold", "add", SAMPLES], ["recipe", "thrifty"], ["preannotate"]):
+        with pytest.raises(CommandError, match="trees"):
+            sayso(*arguments)
+
+
 def test_a_simulation_repeats_with_its_seed_and_leaves_no_project_behind(tmp_path):
     write_corpus(samples(3), tmp_path / "truth.jsonl")
     first, second = (sayso("simulate", tmp_path / "truth.jsonl", "--seed", 1) for _ in range(2))

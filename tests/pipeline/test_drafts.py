@@ -1,0 +1,53 @@
+import pytest
+
+from annotation import drafts
+from annotation.background import do_what_is_due
+from annotation.demo import SAMPLES
+from annotation.layout import Layout
+from annotation.models import Article, Project
+from sayso.formats import read_corpus
+from sayso.scoring import score
+from sayso.trees import problems
+from tests.helpers import samples
+from tests.pipeline.test_commands import said, sayso
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize(
+    ("installed", "by", "labels", "least"),
+    [(True, "model", "draft, model-labelled", 85), (False, "rule", "draft, by rules", 50)],
+)
+def test_every_article_gets_a_draft_that_says_who_made_it(
+    tmp_path, monkeypatch, installed, by, labels, least
+):
+    monkeypatch.setattr(drafts, "is_available", lambda: installed)
+    sayso("import", SAMPLES)
+    drafts.request_drafts(Project.objects.get())
+    while do_what_is_due():
+        pass
+    sayso("export", tmp_path / "drafts.jsonl", "--drafts")
+    trees = list(read_corpus(tmp_path / "drafts.jsonl"))
+    assert [(tree.meta["labels"], problems(tree)) for tree in trees] == [(labels, [])] * 12
+    assert {node.extra["decided_by"] for tree in trees for node in tree.nodes} == {by}
+    assert score(samples(), trees)["labelled"].f1 > least
+
+
+def test_the_parsers_events_and_parents_join_the_candidates(tmp_path):
+    (tmp_path / "a.txt").write_text("Police said the driver died.")
+    sayso("import", tmp_path)
+    article = Article.objects.get()
+    article.candidates["events"] = article.candidates["events"][:1]
+    article.candidates["events"][0][2] = article.candidates["mentions"] = []
+    article.save()
+    assert "1 drafts by the parser" in said("preannotate")
+    layout = Layout(article.text, Article.objects.get().candidates)
+    died = layout.events[23, 27]
+    assert (died.is_verb, died.options) == (False, [(0, 6)])
+
+
+def test_a_parser_that_cannot_load_is_reported_and_holds_up_nothing_else(tmp_path):
+    sayso("import", SAMPLES)
+    drafts.request_drafts(Project.objects.get(), str(tmp_path))
+    do_what_is_due()
+    assert str(tmp_path) in Project.objects.get().troubles["annotation.drafts.draft_some"]

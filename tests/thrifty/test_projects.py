@@ -1,0 +1,164 @@
+"""The thrifty recipe in whole projects, with the bundled parser."""
+
+import pytest
+from rich.progress import Progress
+
+from annotation import drafts
+from annotation.advancing import advance
+from annotation.exporting import finished_documents
+from annotation.importing import analyse_new, store_articles
+from annotation.models import Article
+from annotation.projects import launch
+from annotation.simulation.crowd import CrowdSpec, SimulatedCrowd
+from annotation.simulation.runs import simulate, simulated_project
+from annotation.splits import move
+from annotation.thrifty import retraining
+from annotation.thrifty.choosing import choose_recipe
+from annotation.thrifty.reports import out_of_reach, savings, summary
+from benchmarks.simulation import make_confidently_wrong
+from crowd.models import Hit, Question
+from crowd.work.dispatch import next_page
+from crowd.work.submission import questions_on
+from parser import ModelConfig, TrainingOptions, train
+from sayso.document import Document
+from sayso.trees import problems
+from tests.helpers import Oracle, joined, launched, samples
+from tests.parser.corpus import articles, save_tiny_encoder
+
+pytestmark = pytest.mark.django_db
+
+QUIET = Progress(disable=True)
+SMALL_CROWD = CrowdSpec(size=7)
+
+
+def thrifty(truth, target=None, parser=True):
+    project = simulated_project("news", truth, 0, QUIET)
+    choose_recipe(project, "thrifty", target)
+    project.preannotate = parser
+    drafts.draft_all(project, QUIET)
+    return project
+
+
+def deciders(project, split=None):
+    nodes = (node for tree in finished_documents(project, split) for node in tree.nodes)
+    return [decision["by"] for node in nodes for decision in node.extra["decisions"]]
+
+
+def test_a_good_parser_earns_trust_but_never_decides_a_held_out_article():
+    project = thrifty(samples())
+    move(project.articles.first(), "dev")
+    figures = simulate(project, samples(), SMALL_CROWD, QUIET)
+    assert figures["finished"] == 12
+    assert figures["labelled"] > 90
+    assert deciders(project, "train").count("model") > 200
+    assert savings(project)["saved"] > savings(project)["spent"]
+    assert figures["audit"]["interval"][0] <= figures["audit"]["error_percent"]
+    assert "audited" in summary(project)[-1]
+
+    move(project.articles.last(), "test")
+    SimulatedCrowd(project, samples(), SMALL_CROWD).run()
+    assert set(deciders(project, "dev") + deciders(project, "test")) == {"crowd", "rule"}
+    full = Question.objects.filter(applies=True).exclude(scrutiny="usual")
+    assert {one.scrutiny for one in full} == {"audit", "blind"}
+    assert all(sum(one.tally.values()) >= 3 for one in full)
+
+
+def test_a_confidently_wrong_parser_decides_nothing_alone():
+    project = thrifty(samples())
+    make_confidently_wrong(project, seed=0)
+    figures = simulate(project, samples(), SMALL_CROWD, QUIET)
+    assert figures["labelled"] > 87
+    assert deciders(project).count("model") <= 0.02 * len(deciders(project))
+
+
+def test_votes_alone_cost_less_and_a_target_out_of_reach_is_said_to_be():
+    project = thrifty(samples(4), parser=False)
+    simulate(project, samples(4), SMALL_CROWD, QUIET)
+    assert savings(project)["saved"] > 0
+    assert out_of_reach(project.campaign) is None
+
+    choose_recipe(project, "thrifty", 100)
+    advance(project)
+    assert "cannot reach the target of 100%" in out_of_reach(project.campaign)
+
+
+def test_a_pool_of_three_finishes_and_never_sees_the_guess(client):
+    project = thrifty(samples(2))
+    launch(project)
+    advance(project)
+    project.campaign.stages.update(threshold=0)
+    workers = joined(project, *"abc")
+    page = client.get(f"/work/{workers[0].token}/").text
+    assert any(question.guess for question in questions_on(next_page(workers[0])))
+    Question.objects.update(guess=None)
+    assert client.get(f"/work/{workers[0].token}/").text == page
+
+    oracle = Oracle(project, samples(2))
+    oracle.finish(workers, lambda q, w: oracle.wrong(q) if (q.pk + w.pk) % 3 == 0 else None)
+    assert [problems(tree) for tree in finished_documents(project)] == [[], []]
+
+
+def test_proven_workers_get_less_gold_and_the_same_top_rate():
+    project = launched(samples(), screened=True, recipe="thrifty")
+    oracle, [worker] = Oracle(project, samples()), joined(project, "Ana")
+    page = [oracle.page(worker, stage_keys=["attachment"]) for _ in range(3)][-1]
+    assert (len(page.gold_ids), page.credited) == (1, 3 * page.answered)
+    for _ in range(2):
+        oracle.page(worker, lambda q, _: oracle.wrong(q), stage_keys=["attachment"])
+    assert len(next_page(worker, ["attachment"]).gold_ids) == 4
+
+
+def test_split_questions_go_to_the_best_workers_first():
+    project = launched(samples(), recipe="thrifty", page_size=5)
+    oracle, only = Oracle(project, samples()), ["attachment"]
+    first, second, usual, best = joined(project, *"abcd")
+    split = oracle.page(first, stage_keys=only).question_ids
+    oracle.page(second, lambda question, _: oracle.wrong(question), stage_keys=only)
+    hard = set(Question.objects.filter(lane=Question.Lane.HARD).values_list("pk", flat=True))
+    assert hard and hard <= set(split)
+    assert not hard & set(next_page(usual, only).question_ids)
+    next_page(best, [])
+    best.standings.update(among_best=True)
+    assert hard <= set(next_page(best, only).question_ids)
+    assert Hit.objects.count() == 4
+
+
+def test_the_articles_that_the_parser_doubts_most_start_first():
+    project = thrifty(samples(4))
+    project.pilot_size = 1
+    launch(project)
+    advance(project)
+    assert project.articles.get(state="active") == project.articles.order_by("-doubt").first()
+
+
+@pytest.mark.parametrize("adopted", [True, False])
+def test_a_retrained_parser_is_used_only_if_it_does_better(
+    tmp_path, monkeypatch, settings, adopted
+):
+    settings.SAYSO_HOME = tmp_path
+    save_tiny_encoder(tmp_path / "encoder")
+    tiny = ModelConfig(encoder=str(tmp_path / "encoder"), rank=4, width=64, window=64)
+    barely = TrainingOptions(epochs=1, precision="fp32")
+    train(articles(), tmp_path / "first", dev=articles(), start=tiny, options=barely)
+    project = launched(articles())
+    Oracle(project, articles()).finish(joined(project, *"abc"))
+    project.articles.update(split="train")
+    move(project.articles.first(), "dev")
+    store_articles(project, [Document("later", "Police said it rained.")])
+    analyse_new(project)
+    project.parser = str(tmp_path / "first")
+    choose_recipe(project, "thrifty")
+    assert not retraining.retrain(project)
+
+    monkeypatch.setattr(retraining, "LEAST_TRAINING", 11)
+    monkeypatch.setattr(retraining, "LEAST_HELD_OUT", 1)
+    options = TrainingOptions(epochs=20, patience=20, learning_rate=3e-3, precision="fp32")
+    monkeypatch.setattr(retraining, "OPTIONS", options)
+    if not adopted:
+        # On a held-out article with no nodes, no parser does better than another.
+        project.articles.filter(split="dev").update(text="...", sentences=[], nodes=[])
+    assert retraining.retrain(project)
+    assert project.parser.endswith("retrained-on-11" if adopted else "first")
+    assert (tmp_path / "parsers/news/retrained-on-11").exists() == adopted
+    assert not retraining.retrain(project)
+    assert Article.objects.get(name="later").state == "ready"
