@@ -39,6 +39,7 @@ def faults(name: str, seeds: range) -> dict[str, object]:
         counts.update(run.counts)
         if run.violations:
             violations[seed] = sorted(set(run.violations))
+            print(name, seed, violations[seed], file=sys.stderr, flush=True)
     return {"runs": len(seeds), **counts, "violations": violations}
 
 

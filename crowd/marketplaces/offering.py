@@ -90,7 +90,8 @@ def _wanted(
     wanted = max(0, min(share - hungry, offer.plan.most_seats - busy))
 
     # A seat is worth offering only if its pages can be paid for as well.
-    size = max(offer.sitting.questions, held.practice_size + held.test_size)
+    screened = any(stage.threshold for stage in stages)
+    size = max(offer.sitting.questions, screened * (held.practice_size + held.test_size))
     pages = max(1, demand.dearest(recruitment, held, stages, size))
     room = max(0, held.available - hungry * pages)
     covered = sum(batch.untaken for batch in batches if batch.state == Batch.State.OPEN)

@@ -24,7 +24,7 @@ from tests.marketplaces.world import TINY, World
 
 FAULT_RATE, RETURN_RATE = 0.2, 0.5
 KILLED_ROUNDS, KILLED_VISITS = 0.3, 0.1
-# Every fourth run has too little money to finish.
+# Every fourth run has so little money that it may not finish.
 TIGHT_BUDGETS = {MTURK: (60, 160), "prolific": (600, 1000)}
 
 
@@ -158,6 +158,7 @@ class Storm:
 
     def check(self):
         world, stand_in, books = self.world, self.stand_in, self.market.books()
+        self.expect("nobody came", self.counts["seats"])
         paid, ledger = stand_in.paid(), self.market.ledger()
         sent = Payment.objects.values_list(
             "via__worker__name", "via__remote_id", "kind", "cents", "fee"
