@@ -90,6 +90,8 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "annotation.workbench.api.protocol.handle_error",
     "URL_FORMAT_OVERRIDE": None,
+    # An error may quote its request, and half a surrogate pair has no UTF-8.
+    "UNICODE_JSON": False,
 }
 
 _PACKAGE = Path(__file__).parent

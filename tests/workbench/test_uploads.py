@@ -19,7 +19,9 @@ def zipped(members):
 
 
 @pytest.fixture
-def upload(draft, manager, settings):
+def upload(draft, manager, settings, tmp_path):
+    settings.SAYSO_HOME = tmp_path
+
     def send(files, page="articles"):
         sent = [SimpleUploadedFile(name, content) for name, content in files.items()]
         assert manager.post(f"/projects/news/{page}/", {"files": sent}).status_code == 302
