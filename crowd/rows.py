@@ -8,9 +8,11 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
+import orjson
 from django.db import connections, models
 
 M = TypeVar("M", bound=models.Model)
+KEYS = orjson.OPT_NON_STR_KEYS
 
 
 def select(sql: str, *values: object) -> list[tuple[Any, ...]]:
@@ -26,12 +28,19 @@ def _brackets(size: int) -> str:
     return f"({', '.join(['%s'] * size) or 'NULL'})"
 
 
+def _from_json(text: str | None, *_: object) -> Any:
+    return text and orjson.loads(text)
+
+
 @cache
 def _reading(model: Any, vendor: str) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
     connection, meta = connections["default"], model._meta
     converters = []
     for place, field in enumerate(meta.concrete_fields):
         column = field.get_col(meta.db_table)
+        if isinstance(field, models.JSONField):
+            converters.append((place, _from_json, column))
+            continue
         for convert in connection.ops.get_db_converters(column) + column.get_db_converters(
             connection
         ):
@@ -57,18 +66,19 @@ def fetch_one(model: type[M], where: str, *values: object) -> M | None:
 
 
 def _values(rows: Sequence[models.Model], fields: Collection[Any]) -> list[list[Any]]:
-    connection = connections["default"]
-    plain = (models.IntegerField, models.BooleanField, models.ForeignKey)
-    columns = [
-        [getattr(row, field.attname) for row in rows]
-        if isinstance(field, plain)
-        else [
-            field.get_db_prep_save(field.pre_save(row, row._state.adding), connection)
-            for row in rows
-        ]
-        for field in fields
-    ]
-    return [*map(list, zip(*columns, strict=True))]
+    return [*map(list, zip(*(_column(rows, field) for field in fields), strict=True))]
+
+
+def _column(rows: Sequence[models.Model], field: Any) -> list[Any]:
+    values = [getattr(row, field.attname) for row in rows]
+    if isinstance(field, models.IntegerField | models.BooleanField | models.ForeignKey):
+        return values
+    if isinstance(field, models.CharField | models.TextField):
+        return [one and str(one) for one in values]
+    if isinstance(field, models.JSONField):
+        return [None if one is None else orjson.dumps(one, option=KEYS).decode() for one in values]
+    prepare, connection = field.get_db_prep_save, connections["default"]
+    return [prepare(field.pre_save(row, row._state.adding), connection) for row in rows]
 
 
 def write(rows: Sequence[models.Model], *names: str) -> None:
@@ -83,7 +93,7 @@ def write(rows: Sequence[models.Model], *names: str) -> None:
 
 
 def insert(rows: Sequence[models.Model]) -> None:
-    """Save a page's worth of new rows, and give them their ids."""
+    """Save up to a thousand new rows, and give them their ids."""
     if rows:
         meta = rows[0]._meta
         fields = [field for field in meta.concrete_fields if not field.primary_key]

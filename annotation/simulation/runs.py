@@ -1,5 +1,6 @@
 """A whole simulated project, from raw text to a scored corpus."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -72,7 +73,10 @@ def simulate(
     launch(project)
     crowd = SimulatedCrowd(project, truth, spec)
     bar = progress.add_task("Simulated crowd: articles", total=project.articles.count())
+    # The collector would otherwise walk the language models' millions of objects again and again.
+    gc.freeze()
     crowd.run(lambda: progress.update(bar, completed=crowd.finished_articles()))
+    gc.unfreeze()
 
     campaign = project.campaign
     campaign.refresh_from_db()

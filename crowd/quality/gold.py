@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from crowd.kinds import group_of
 from crowd.models import Campaign, Gold, Question
@@ -20,9 +21,9 @@ class KnownAnswer:
     explanation: str = ""
 
 
-def gold_for(question: Question, label: str, origin: str, explanation: str = "") -> Gold:
+def gold_for(question: Any, label: str, origin: str, explanation: str = "") -> Gold:
     return Gold(
-        question=question,
+        question_id=question.pk,
         stage_id=question.stage_id,
         kind=question.kind,
         label=label,

@@ -1,6 +1,7 @@
 """A project's own gold: growing it, and setting aside what turns out doubtful."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 from django.db.models import Count, Max
 from django.db.models.functions import Length
@@ -34,10 +35,10 @@ def trusted_workers(stage: Stage) -> set[int]:
 def grow_gold(stage: Stage) -> None:
     """Make gold of what an expert settled, and of what trusted workers all agreed on."""
     fit = stage.questions.filter(applies=True, twin=None, gold=None, subject__isnull=False)
-    fit = fit.defer("content")
+    rows = fit.values_list("pk", "stage_id", "kind", "decision", "tally", named=True)
     new = [
         gold_for(question, question.decision, Gold.Origin.EXPERT)
-        for question in fit.filter(state=Question.State.EXPERT)
+        for question in rows.filter(state=Question.State.EXPERT)
     ]
     own = stage.gold.filter(state=Gold.State.ACTIVE).exclude(origin=Gold.Origin.SHIPPED)
     sizes = own.values_list("kind", "group").annotate(size=Count("pk"))
@@ -45,12 +46,14 @@ def grow_gold(stage: Stage) -> None:
     wanted = SPARE + stage.standings.aggregate(most=Max(Length("record"), default=0))["most"]
     unanimous = [
         question
-        for question in fit.filter(state=Question.State.DECIDED).order_by("-pk")[:LOOK_BACK]
+        for question in rows.filter(state=Question.State.DECIDED).order_by("-pk")[:LOOK_BACK]
         if _is_unanimous(question) and stock[question.kind, group_of(question.decision)] < wanted
     ]
     trusted = trusted_workers(stage)
     for questions in batches(unanimous if trusted else []):
-        votes = counted_answers(stage).filter(question__in=questions, worker__in=trusted)
+        votes = counted_answers(stage).filter(
+            question__in=[one.pk for one in questions], worker__in=trusted
+        )
         backing = Counter(votes.values_list("question", flat=True))
         for question in questions:
             group = question.kind, group_of(question.decision)
@@ -60,7 +63,7 @@ def grow_gold(stage: Stage) -> None:
     Gold.objects.bulk_create(new, batch_size=500, ignore_conflicts=True)
 
 
-def _is_unanimous(question: Question) -> bool:
+def _is_unanimous(question: Any) -> bool:
     return list(question.tally) == [question.decision]
 
 

@@ -4,29 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict
 from statistics import median
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from crowd.models import Answer, Campaign, Gold, Question, Stage, Standing
+from crowd.rows import select
 from crowd.store import batches, locked, write
 from crowd.thrifty.beliefs import Calibration, Item, Table
 from crowd.thrifty.dial import Played, forecast, play
 from crowd.thrifty.fitting import fit
 from crowd.thrifty.recipe import Labels, item_of, judge_all
-from crowd.work.decisions import counted_answers, settle_all
+from crowd.work.decisions import VOTES, settle_all
 from crowd.work.voting import MOST_THRIFTY_VOTES
 
 # Only so many of a kind's latest questions are used, so that trust follows a change of text.
 WINDOW = 2500
 # A finished result rests on about this many questions, each building on the one before.
 CHAINED = 3
-JUDGED_BY = ("stage", "kind", "labels", "guess", "scrutiny", "state", "decision", "free", "leased")
+JUDGED_BY = ("pk", "kind", "labels", "guess", "scrutiny", "state", "decision")
 
 
 def calibrate(campaign: Campaign) -> None:
     played, sizes = [], []
     for stage in campaign.stages.all():
-        real = stage.questions.filter(subject__isnull=False).only(*JUDGED_BY)
+        real = stage.questions.filter(subject__isnull=False)
         fitted = {}
         for kind, size in real.values_list("kind").annotate(size=Count("pk")).order_by("kind"):
             fitted[kind], outlook = _fit_kind(stage, real.filter(kind=kind), kind)
@@ -41,10 +43,14 @@ def calibrate(campaign: Campaign) -> None:
         _judge_again(campaign, stage)
 
 
+def _rows(questions: QuerySet[Question]) -> list[Any]:
+    """Tuples that can stand in for questions here, and are several times quicker to load."""
+    return list(questions.values_list(*JUDGED_BY, named=True))
+
+
 def _labels(stage: Stage, questions: Iterable[Question]) -> Labels:
     labels: dict[int, dict[int, str]] = defaultdict(dict)
-    votes = counted_answers(stage).filter(question__in=[question.pk for question in questions])
-    for pk, worker, label in votes.values_list("question", "worker", "label"):
+    for pk, worker, label, _ in select(VOTES, [question.pk for question in questions], stage.pk):
         labels[pk][worker] = label
     return labels
 
@@ -53,7 +59,7 @@ def _fit_kind(
     stage: Stage, real: QuerySet[Question], kind: str
 ) -> tuple[Calibration, Played | None]:
     has_votes = Exists(Answer.objects.filter(question=OuterRef("pk"), as_gold=False))
-    voted = list(real.filter(has_votes).order_by("-pk")[:WINDOW])
+    voted = _rows(real.filter(has_votes).order_by("-pk")[:WINDOW])
     labels = _labels(stage, voted)
     items = [
         item_of(one, labels)._replace(
@@ -117,9 +123,11 @@ def _store(stage: Stage, fitted: dict[str, Calibration]) -> None:
 def _judge_again(campaign: Campaign, stage: Stage) -> None:
     """Trust that is earned closes open questions, and trust that is lost opens closed ones."""
     judged = stage.questions.filter(applies=True, subject__isnull=False, out_of_workers=False)
-    judged = judged.exclude(state=Question.State.EXPERT).only(*JUDGED_BY)
+    judged = judged.exclude(state=Question.State.EXPERT)
     for ids in batches(list(judged.order_by("pk").values_list("pk", flat=True)), 2000):
-        questions = {question.pk: question for question in judged.filter(pk__in=ids)}
+        questions = {
+            question.pk: question for question in _rows(judged.filter(pk__range=(ids[0], ids[-1])))
+        }
         verdicts = judge_all(
             campaign, stage, [*questions.values()], _labels(stage, questions.values())
         )

@@ -5,12 +5,19 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from orjson import loads
+
 from crowd.kinds import KINDS, Content
 from crowd.models import Campaign, Question, Stage
+from crowd.rows import fetch, insert, select
 from crowd.store import batches
 from crowd.work.decisions import make_room, settle_each
 
 AUDIT_SHARE = 0.02
+OUTCOMES = """
+SELECT subject, key, id, applies, state, decision, tally, marks FROM crowd_question
+WHERE subject IN %s
+"""
 
 
 @dataclass(slots=True)
@@ -60,9 +67,10 @@ def unread_subjects(campaign: Campaign, limit: int) -> list[int]:
 
 def read_outcomes(subjects: Collection[int]) -> dict[int, Outcomes]:
     outcomes: dict[int, Outcomes] = {subject: {} for subject in subjects}
-    questions = Question.objects.filter(subject__in=subjects)
-    for subject, key, *outcome in questions.values_list("subject", "key", *Outcome._fields):
-        outcomes[subject][key] = Outcome(*outcome)
+    for subject, key, pk, applies, state, decision, tally, marks in select(OUTCOMES, [*subjects]):
+        outcomes[subject][key] = Outcome(
+            pk, bool(applies), state, decision, loads(tally), loads(marks)
+        )
     return outcomes
 
 
@@ -77,7 +85,7 @@ def ask(held: Campaign, outcomes: Mapping[int, Outcomes], wanted: Mapping[int, W
         if outcome.applies != (key in questions.kept)
     ]
     for ids in batches(sorted(changed)):
-        turned = list(Question.objects.filter(pk__in=ids).order_by("pk"))
+        turned = fetch(Question, "id IN %s ORDER BY id", ids)
         for question in turned:
             question.applies = not question.applies
         settle_each(held, turned)
@@ -101,13 +109,16 @@ def _add(held: Campaign, asks: list[tuple[int, Ask]]) -> None:
         if not held.is_thrifty:
             make_room(held, question, question.stage.votes)
         new.append(question)
-    Question.objects.bulk_create(new, batch_size=500)
+    for batch in batches(new):
+        insert(batch)
     if held.is_thrifty:
         settle_each(held, new)
 
 
 def make_blind(held: Campaign, subjects: Collection[int]) -> None:
     """From now on these subjects' questions, old ones too, need full votes."""
+    if not subjects:
+        return
     sighted = Question.objects.filter(subject__in=subjects).exclude(
         scrutiny=Question.Scrutiny.BLIND
     )

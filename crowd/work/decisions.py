@@ -1,15 +1,15 @@
 """Deriving each question's state from its answers."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+import orjson
 from django.db.models import QuerySet
 
 from crowd.errors import Refusal
 from crowd.kinds import PICK, label_span
 from crowd.models import Answer, Campaign, Question, Stage, Standing
-from crowd.rows import select
+from crowd.rows import fetch, select
 from crowd.store import batches, locked, write
 from crowd.work.voting import Verdict, best_guess, judge
 
@@ -37,7 +37,8 @@ def settle(held: Campaign, stage: Stage, questions: Sequence[Question]) -> None:
     marks: dict[int, set[tuple[int, ...]]] = defaultdict(set)
     for pk, worker, label, marked in select(VOTES, [one.pk for one in questions], stage.pk):
         labels[pk][worker] = label
-        marks[pk].update(map(tuple, json.loads(marked or "[]")))
+        if marked:
+            marks[pk].update(map(tuple, orjson.loads(marked)))
     verdicts = {}
     if held.is_thrifty:
         # numpy stays out of the web processes until it is needed.
@@ -67,7 +68,7 @@ def settle_each(held: Campaign, questions: Iterable[Question]) -> None:
 
 def settle_all(held: Campaign, stage: Stage, questions: QuerySet[Question]) -> None:
     for ids in batches(list(questions.order_by("pk").values_list("pk", flat=True))):
-        settle(held, stage, list(Question.objects.filter(pk__in=ids).order_by("pk")))
+        settle(held, stage, fetch(Question, "id IN %s ORDER BY id", ids))
 
 
 def _news(question: Question) -> tuple[object, ...]:
