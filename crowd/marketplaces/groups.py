@@ -5,18 +5,21 @@ The groups only spare people a wasted visit. Our own pages enforce who may do wh
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import partial
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from crowd.marketplaces.interface import Recruiter
-from crowd.marketplaces.models import Membership, Recruitment
+from crowd.marketplaces.models import Membership, Recruitment, Seat
 from crowd.marketplaces.steps import Step
 from crowd.models import Answer, Question, Stage, Standing, Worker
 
 EXCLUDED, QUALIFIED = "excluded", "qualified"
 # With this many questions waiting in a stage, everyone is taken to have some left.
 PLENTY = 200
+REST = timedelta(hours=1)
 
 
 def workers_of(recruitment: Recruitment) -> QuerySet[Worker]:
@@ -40,6 +43,16 @@ def _used_up(stage: Stage) -> set[int] | None:
     return set.intersection(*(answered[pk] | answered[twin] for pk, twin in waiting))
 
 
+def _resting(recruitment: Recruitment) -> list[int]:
+    """Whatever the reason, someone who keeps finding nothing must leave the seats to others."""
+    empty = Seat.objects.filter(
+        batch__recruitment=recruitment,
+        ending=Seat.Ending.NO_WORK_AGAIN,
+        ended_at__gt=timezone.now() - REST,
+    )
+    return list(empty.values_list("worker", flat=True))
+
+
 def wanted_groups(
     recruitment: Recruitment, stages: list[Stage], testing: bool, excluded: set[int]
 ) -> set[tuple[int, str]]:
@@ -48,7 +61,7 @@ def wanted_groups(
     rows = Standing.objects.filter(worker__in=workers).values_list("worker", "stage", "state")
     states = {(worker, stage): state for worker, stage, state in rows}
     used_up = {stage: found for stage in stages if (found := _used_up(stage)) is not None}
-    wanted = set()
+    wanted = {(worker, EXCLUDED) for worker in _resting(recruitment)}
     for worker, revoked in workers.values_list("pk", "revoked"):
         open_to_them = []
         for stage in stages:

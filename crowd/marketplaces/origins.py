@@ -28,5 +28,5 @@ def framed(response: HttpResponse, recruitment: Recruitment) -> HttpResponse:
             "default-src 'self'; object-src 'none'; base-uri 'none'; "
             f"form-action 'self' {sites}; frame-ancestors {sites}"
         )
-        response.xframe_options_exempt = True  # type: ignore[attr-defined]
+        response.xframe_options_exempt = True
     return response

@@ -6,7 +6,7 @@ from tests.marketplaces.storm import Storm, storm
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("seed", [0, 1, 3])
+@pytest.mark.parametrize("seed", [0, 3, 27])
 def test_faults_returns_and_kills_lose_no_money_and_no_answer(name, seed):
     run = storm(name, seed)
     assert run.violations == []
