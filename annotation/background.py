@@ -66,7 +66,7 @@ def keep_doing(queues: Sequence[str]) -> None:
 
 
 def do_duty(path: str, project: Project) -> bool:
-    busy, trouble = False, None
+    busy, trouble, began = False, None, time.monotonic()
     try:
         busy = bool(import_string(path)(project.campaign if path.startswith("crowd.") else project))
     except (InputError, Refusal) as error:
@@ -76,6 +76,8 @@ def do_duty(path: str, project: Project) -> bool:
         trouble = f"{type(error).__name__}. The server's log has the details."
         if trouble != project.troubles.get(path):
             logger.exception("%s failed in project %s, and will be tried again", path, project)
+    if busy:
+        logger.info("%s took %.2f s in project %s", path, time.monotonic() - began, project)
     if trouble != project.troubles.get(path):
         _note_trouble(project, path, trouble)
     return busy

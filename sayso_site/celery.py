@@ -16,10 +16,10 @@ app.conf.update(
     task_default_queue="quick",
     task_ignore_result=True,
     task_publish_retry=False,
-    # Together these keep a busy process from holding a prompt that an idle one could take.
-    task_acks_late=True,
-    worker_prefetch_multiplier=1,
-    worker_cancel_long_running_tasks_on_connection_loss=False,
+    # A busy worker must not hold a prompt that an idle one could take.
+    worker_disable_prefetch=True,
+    # No prompt needs delivering again, and a worker that tries while Redis is down crashes.
+    broker_transport_options={"ack_emulation": False},
     worker_max_memory_per_child=2 * 2**20,  # kB
 )
 

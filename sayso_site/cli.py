@@ -3,9 +3,30 @@
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+from sayso_site.overview import overview
 
 
 def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
+        print(overview())
+    elif sys.argv[1:] in (["--version"], ["version"]):
+        from importlib.metadata import version
+
+        print(version("sayso"))
+    else:
+        _run_command()
+
+
+def _run_command() -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso_site.settings")
-    execute_from_command_line(["sayso", *sys.argv[1:]])
+    try:
+        execute_from_command_line(["sayso", *sys.argv[1:]])
+    except (ImproperlyConfigured, OperationalError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        source = "The database failed: " if isinstance(error, OperationalError) else ""
+        sys.exit(f"{source}{error}")

@@ -1,10 +1,22 @@
-"""The secret key that is kept in the data folder."""
+"""The data folder, and the secret key that is kept in it."""
 
 import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+def data_folder(name: str) -> Path:
+    home = Path(name).expanduser().absolute()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"{home} cannot be the data folder ({error.strerror}). Set SAYSO_HOME to another."
+        raise ImproperlyConfigured(cause) from error
+    return home
 
 
 def secret_key(home: Path) -> str:

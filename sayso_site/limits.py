@@ -1,11 +1,21 @@
 """Refusing a request that is too large before any of it is read."""
 
+import logging
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from sayso_site.security import Handler
 
 TAKING_FILES = ("/projects/", "/api/projects/")
+
+
+def refusal(request: HttpRequest, message: str, status: int, retry_after: int = 0) -> HttpResponse:
+    """It takes no template and no database, so it is cheap and cannot fail."""
+    headers = {"Retry-After": str(retry_after)} if retry_after else {}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status, headers=headers)
+    return HttpResponse(message, "text/plain; charset=utf-8", status, headers=headers)
 
 
 def _problem(request: HttpRequest) -> tuple[str, int] | None:
@@ -22,11 +32,14 @@ def _problem(request: HttpRequest) -> tuple[str, int] | None:
 
 def request_limits(get_response: Handler) -> Handler:
     def within_limits(request: HttpRequest) -> HttpResponse:
-        if not (problem := _problem(request)):
-            return get_response(request)
-        message, status = problem
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": message}, status=status)
-        return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
+        problem = _problem(request)
+        return refusal(request, *problem) if problem else get_response(request)
 
     return within_limits
+
+
+class HideFloods(logging.Filter):
+    """A line for each refused request would let a flood fill the disk."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return getattr(record, "status_code", None) != 429

@@ -7,19 +7,29 @@ from urllib.parse import urlsplit
 import dj_database_url
 import platformdirs
 
-from sayso_site.home import secret_key
+from sayso_site.environment import count, log_level, networks, site_address, variable
+from sayso_site.home import data_folder, secret_key
 
-SAYSO_HOME = Path(os.environ.get("SAYSO_HOME") or platformdirs.user_data_dir("sayso")).absolute()
-SAYSO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+SAYSO_HOME = data_folder(os.environ.get("SAYSO_HOME") or platformdirs.user_data_dir("sayso"))
 # Where people reach this site. Without it, the site is for this machine only.
-SAYSO_URL = os.environ.get("SAYSO_URL", "").rstrip("/")
+SAYSO_URL = variable("SAYSO_URL", "", site_address, "like https://sayso.example.org, with no path")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("SAYSO_SECRET_KEY") or secret_key(SAYSO_HOME)
 _HOST = urlsplit(SAYSO_URL).hostname
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_HOST])]
 CSRF_TRUSTED_ORIGINS = [SAYSO_URL] if SAYSO_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SAYSO_URL.startswith("https:")
+_HTTPS = SAYSO_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _HTTPS
+SECURE_SSL_HOST = urlsplit(SAYSO_URL).netloc or None
+# Health checks, and the pages of `sayso rehearse`, are asked for over http on this machine.
+SECURE_REDIRECT_EXEMPT = [r"^(health|market|static)/"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+# `sayso_site.clients.behind_proxy` drops this header unless a proxy of ours sent it.
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+SAYSO_PROXIES = variable("SAYSO_PROXIES", "127.0.0.0/8,::1", networks, "like 10.0.0.0/8,::1")
+SAYSO_RATE_LIMIT = variable("SAYSO_RATE_LIMIT", "100", count, "a number of requests a second")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -37,10 +47,14 @@ INSTALLED_APPS = [
     "annotation.research",
 ]
 MIDDLEWARE = [
+    "sayso_site.clients.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sayso_site.security.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "sayso_site.clients.rate_limit",
     "sayso_site.limits.request_limits",
+    "sayso_site.health.DatabaseOutage",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -65,7 +79,7 @@ AUTH_PASSWORD_VALIDATORS = [
 SAYSO_PRIVATE_WEBHOOKS = os.environ.get("SAYSO_PRIVATE_WEBHOOKS") == "1"
 # With no host, no email is sent.
 EMAIL_HOST = os.environ.get("SAYSO_EMAIL_HOST", "")
-EMAIL_PORT = int(os.environ.get("SAYSO_EMAIL_PORT") or 587)
+EMAIL_PORT = variable("SAYSO_EMAIL_PORT", "587", count, "a port number")
 EMAIL_HOST_USER = os.environ.get("SAYSO_EMAIL_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("SAYSO_EMAIL_PASSWORD", "")
 EMAIL_USE_SSL = EMAIL_PORT == 465
@@ -111,7 +125,8 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dict(dj_database_url.config(conn_health_checks=True))}
+    _NAMED = variable("DATABASE_URL", "", dj_database_url.parse, "like postgres://user@host/name")
+    DATABASES = {"default": {**_NAMED, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
         "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": SAYSO_HOME / "sayso.db"}
@@ -129,17 +144,23 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+_LOG_LEVEL = variable("SAYSO_LOG_LEVEL", "WARNING", log_level, "WARNING or INFO")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"no_secrets": {"()": "sayso_site.security.HideLinkTokens"}},
+    "filters": {
+        "no_secrets": {"()": "sayso_site.security.HideLinkTokens"},
+        "no_floods": {"()": "sayso_site.limits.HideFloods"},
+    },
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {
         "stderr": {
             "class": "logging.StreamHandler",
             "formatter": "plain",
-            "filters": ["no_secrets"],
+            "filters": ["no_floods", "no_secrets"],
         }
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Libraries stay quiet at any level: theirs may hold links and credentials.
+    "loggers": {name: {"level": _LOG_LEVEL} for name in ("annotation", "crowd", "sayso_site")},
 }

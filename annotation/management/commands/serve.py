@@ -6,6 +6,7 @@ from annotation.links import DEFAULT_PORT, absolute, remember_port
 from annotation.management.base import Result
 from annotation.management.project_command import DatabaseCommand
 from annotation.serving import listen, serve
+from annotation.workbench.accounts import newcomer_link
 
 
 class Command(DatabaseCommand):
@@ -19,5 +20,7 @@ class Command(DatabaseCommand):
         listener = listen(options["host"], options["port"])
         remember_port(listener.getsockname()[1])
         self.stderr.write(f"Serving on {absolute('/')}. Stop with Ctrl-C.", str)
+        if link := newcomer_link():
+            self.stderr.write(f"Sign in at {link}", str)
         serve(listener)
         return {}
