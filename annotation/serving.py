@@ -10,10 +10,10 @@ from pathlib import Path
 from annotation.background import QUEUES
 from crowd.errors import Refusal
 
-# With these, a parser.py in the folder that the user is in is not taken for ours.
-PYTHON, OURS_FIRST = [sys.executable, "-P", "-m"], f"--pythonpath={Path(__file__).parents[1]}"
-WEB = [*PYTHON, "gunicorn", OURS_FIRST, "--config=python:sayso_site.web"]
-BACKGROUND = [*PYTHON, "django", "background", OURS_FIRST]
+# With -P, a parser.py in the current folder is not taken for ours.
+PYTHON = [sys.executable, "-P", "-m"]
+WEB = [*PYTHON, "gunicorn", "--config=python:sayso_site.web"]
+BACKGROUND = [*PYTHON, "django", "background", f"--pythonpath={Path(__file__).parents[1]}"]
 
 
 def listen(host: str, port: int) -> socket.socket:

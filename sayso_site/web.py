@@ -1,6 +1,11 @@
 """Gunicorn's settings. GUNICORN_CMD_ARGS overrides any of them."""
 
 import os
+import sys
+from pathlib import Path
+
+# Gunicorn puts the current folder first, where a parser.py would be taken for ours.
+sys.path.sort(key=lambda folder: folder == str(Path.cwd()))
 
 wsgi_app = "sayso_site.wsgi"
 workers = min(4, os.cpu_count() or 1)

@@ -71,7 +71,7 @@ class Site(ExitStack):
 
     def wait_for_web(self):
         eventually(lambda: listens(self.port))
-        httpx.get(f"{self.url}/health/", timeout=120, trust_env=False)
+        httpx.get(f"{self.url}/health/", timeout=60, trust_env=False)
 
     def wait_for_turn(self, queue):
         """Until background work has been through this queue once more."""
