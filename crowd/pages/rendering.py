@@ -10,11 +10,12 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from crowd.kinds import PICK, Presentation, label_span
-from crowd.models import Gold, Hit, Standing, Worker
+from crowd.models import Gold, Hit, Standing, Wording, Worker
 from crowd.pages.markup import passage_html, wording_html
 from crowd.pay.money import money
 from crowd.pay.terms import Terms
-from crowd.quality.standing import is_right
+from crowd.quality.standing import is_right, standing_for
+from crowd.rows import fetch, select
 from crowd.work.dispatch import NoPage
 from crowd.work.submission import questions_on
 
@@ -72,6 +73,7 @@ def hit_page(
         "hit",
         door,
         hit=hit,
+        instructions=fetch(Wording, "id = %s", hit.instructions_id)[0].text,
         terms=Terms(**hit.terms),
         page=[question.present() for question in questions_on(hit)],
         problems=problems or {},
@@ -84,7 +86,7 @@ def hit_page(
 def receipt_page(
     request: HttpRequest, worker: Worker, hit: Hit, door: Door | None = None
 ) -> HttpResponse:
-    worker.refresh_from_db(fields=["earned"])
+    [(worker.earned,)] = select("SELECT earned FROM crowd_worker WHERE id = %s", worker.pk)
     earned = Terms(**hit.terms).earnings(hit.answered, hit.accuracy, hit.seconds)
     return _render(
         request,
@@ -93,7 +95,7 @@ def receipt_page(
         door,
         hit=hit,
         earned=earned,
-        standing=Standing.objects.get(worker=worker, stage=hit.stage_id),
+        standing=standing_for(hit),
         feedback=_feedback(hit) if hit.purpose == Hit.Purpose.PRACTICE else [],
     )
 

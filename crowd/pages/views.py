@@ -10,14 +10,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
-from crowd.models import Hit, Worker
+from crowd.models import Campaign, Hit, Worker
 from crowd.models.workers import OWN_POOL
 from crowd.pages.forms import draft_from, responses_from
 from crowd.pages.rendering import Door, consent_page, hit_page, notice_page, own_link, receipt_page
 from crowd.pool import give_consent
+from crowd.rows import fetch, fetch_one
 from crowd.work.dispatch import NoPage, next_page
 from crowd.work.responses import BadAnswers
-from crowd.work.submission import questions_on, submit
+from crowd.work.submission import hit_of, questions_on, submit
 
 View = Callable[..., HttpResponse]
 
@@ -26,9 +27,9 @@ def for_link_holder(view: View) -> View:
     @wraps(view)
     def with_worker(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
         # Anyone else is paid through a seat, and would work here for nothing.
-        invited = Worker.objects.filter(marketplace=OWN_POOL, revoked=False)
-        known = invited.select_related("campaign").filter(token=token)
-        if worker := known.first():
+        invited = "token = %s AND marketplace = %s AND NOT revoked"
+        if worker := fetch_one(Worker, invited, token, OWN_POOL):
+            [worker.campaign] = fetch(Campaign, "id = %s", worker.campaign_id)
             return view(request, worker, **arguments)
         context = {"message": NoPage.REVOKED.value}
         return render(request, "work/refused.html", context, status=403)
@@ -39,7 +40,7 @@ def for_link_holder(view: View) -> View:
 def for_page_holder(view: View) -> View:
     @wraps(view)
     def with_hit(request: HttpRequest, worker: Worker, hit_id: int) -> HttpResponse:
-        if hit := Hit.objects.filter(pk=hit_id, worker=worker).first():
+        if hit := hit_of(worker, hit_id):
             return view(request, worker, hit)
         context = {"message": "This page belongs to someone else. Please use your own link."}
         return render(request, "work/refused.html", context, status=403)

@@ -1,10 +1,11 @@
 """Crediting work to the ledger, inside the budget."""
 
-from django.db.models import F
-
-from crowd.models import Campaign, Entry, Hit, Worker
+from crowd.models import Campaign, Entry, Hit
 from crowd.pay.terms import Terms
+from crowd.rows import insert, select
 from crowd.store import locked, write
+
+ADD_EARNED = "UPDATE crowd_worker SET earned = earned + %s WHERE id = %s"
 
 
 def release(held: Campaign, hit: Hit) -> None:
@@ -43,9 +44,9 @@ def credit(held: Campaign, hit: Hit) -> None:
                 )
             )
             hit.credited += cents
-        Entry.objects.bulk_create(entries)
+        insert(entries)
         held.spent += cost
-        Worker.objects.filter(pk=hit.worker_id).update(earned=F("earned") + sum(due.values()))
+        select(ADD_EARNED, sum(due.values()), hit.worker_id)
     write([hit], "reserved", "credited", "owed")
 
 

@@ -16,7 +16,8 @@ def expire(held: Campaign, hit: Hit) -> None:
     write([hit], "state")
     questions = list(Question.objects.filter(pk__in=hit.real_ids).order_by("pk"))
     for question in questions:
-        question.leased -= 1
+        # With no place free, `settle` gives it a new turn, ahead of this worker's cursor too.
+        question.leased, question.free = question.leased - 1, 0
     settle(held, hit.stage, questions)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from django.db.models import BigIntegerField
 from django.utils import timezone
 
 from crowd.errors import Refusal
@@ -19,6 +20,12 @@ from crowd.work.responses import BadAnswers, Response, label_of, problem_with
 LONGEST_COMMENT = 2000
 
 
+def hit_of(worker: Worker, hit_id: int) -> Hit | None:
+    if hit_id > BigIntegerField.MAX_BIGINT:
+        return None
+    return fetch_one(Hit, "id = %s AND worker_id = %s", hit_id, worker.pk)
+
+
 def questions_on(hit: Hit) -> list[Question]:
     questions = {one.pk: one for one in fetch(Question, "id IN %s", hit.question_ids)}
     return [questions[pk] for pk in hit.question_ids]
@@ -33,7 +40,7 @@ def submit(
 ) -> Hit:
     """A page counts once however often it is sent, and a late one is kept and paid."""
     with locked(worker.campaign_id) as held:
-        hit = fetch_one(Hit, "id = %s AND worker_id = %s", hit_id, worker.pk)
+        hit = hit_of(worker, hit_id)
         if hit is None:
             raise Refusal("This page belongs to someone else.")
         if hit.state == Hit.State.SUBMITTED:
