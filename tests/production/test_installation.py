@@ -25,7 +25,8 @@ def from_wheel(site):
 
 
 def from_git(site):
-    return f"git+{ROOT.as_uri()}"
+    # Older releases of pip want a host.
+    return "git+" + ROOT.as_uri().replace("file://", "file://localhost")
 
 
 @pytest.mark.parametrize("source", [from_wheel, from_git])
