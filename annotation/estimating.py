@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
+
+from django.db.models import Count, Sum
 
 from annotation.models import Article, Project
 from annotation.workflows import WORKFLOWS
@@ -24,6 +27,8 @@ SECONDS_A_QUESTION = 9
 # Under `thrifty`, until the project has a forecast of its own.
 THRIFTY_VOTES_WITH_PARSER, THRIFTY_VOTES_ALONE = 0.8, 1.8
 THRIFTY_SHARE_OF_GOLD = 0.45
+
+WITHOUT_CANDIDATES = (Article.State.NEW, Article.State.WITHDRAWN)
 
 
 @dataclass(slots=True)
@@ -55,14 +60,28 @@ class Estimate:
         return sum(line.answers for line in self.lines)
 
 
-def expected_questions(project: Project) -> dict[str, float]:
-    """By stage, for all of the project's articles."""
+@lru_cache(maxsize=32)
+def _candidate_counts(project_id: int, *version: object) -> Counter[str]:
+    """This reads every article, so it is done again only when `version` says that they changed."""
     counts: Counter[str] = Counter()
-    articles = project.articles.exclude(state=Article.State.WITHDRAWN)
+    articles = Article.objects.filter(project=project_id).exclude(state__in=WITHOUT_CANDIDATES)
     for events in articles.values_list("candidates__events", flat=True).iterator():
-        for _, is_verb, _, rule_parent in events or ():
+        for _, is_verb, _, rule_parent in events:
             counts["verbs" if is_verb else "others"] += 1
             counts["by rule"] += bool(rule_parent)
+    return counts
+
+
+def expected_questions(project: Project) -> dict[str, float]:
+    """By stage, for all of the project's articles."""
+    articles = project.articles.exclude(state__in=WITHOUT_CANDIDATES)
+    drafted = articles.exclude(drafted_by="").count() if project.preannotate else 0
+    counts = _candidate_counts(
+        project.pk,
+        project.created_at,
+        drafted,
+        *articles.aggregate(Count("pk"), Sum("pk")).values(),
+    )
     asked = counts["others"] + MARKED_WORDS_PER_CANDIDATE * (counts["verbs"] + counts["others"])
     events = counts["verbs"] + ASKED_WORDS_THAT_ARE_EVENTS * asked
     return {

@@ -14,14 +14,16 @@ from annotation.models import Article, Project
 from annotation.research.expert.blind import against_blind_experts
 from annotation.research.models import BlindTree, IndexedArticle, Statistics
 from annotation.splits import split_sizes
-from crowd.models import Campaign, Stage
+from crowd.models import Answer, Campaign, Stage
 from crowd.reports import comparable
 from crowd.store import batches
 from crowd.work.decisions import counted_answers
 from sayso.document import ROOTS, Document, Kind
 
 # Measuring takes about one part in this many of the background's time.
-REST = 20
+REST, LEAST_REST_SECONDS = 20, 60
+# With no more answers than these, the figures follow every change.
+QUICK_TO_MEASURE = 500
 
 
 def measure(project: Project, documents: Iterable[Document]) -> dict[str, Any]:
@@ -38,7 +40,10 @@ def _agreement(project: Project, stage: Stage) -> dict[str, Any]:
     from crowd.aggregation import wawa
 
     total, cast = 0.0, 0
-    for ids in batches(stage.questions.values_list("pk", flat=True).iterator(), 900):
+    answered = Answer.objects.filter(hit__stage=stage, as_gold=False).values_list(
+        "question", flat=True
+    )
+    for ids in batches(answered.distinct().iterator(), 900):
         answers = counted_answers(stage).filter(question__in=ids)
         votes = comparable(list(answers.values_list("question", "worker", "label")))
         total, cast = total + (wawa(votes) or 0) * len(votes), cast + len(votes)
@@ -95,8 +100,10 @@ def latest(project: Project) -> Statistics | None:
 
 def keep_fresh(project: Project) -> bool:
     old = latest(project)
-    if old and (timezone.now() - old.measured_at).total_seconds() < REST * (old.seconds - 1):
-        return False
+    if old and sum(stage["answers"] for stage in old.figures["agreement"]) > QUICK_TO_MEASURE:
+        age = (timezone.now() - old.measured_at).total_seconds()
+        if age < max(LEAST_REST_SECONDS, REST * old.seconds):
+            return False
     stamp, began = _stamp(project), time.monotonic()
     if old and old.stamp == stamp:
         return False

@@ -15,6 +15,7 @@ from crowd.marketplaces.interface import Recruiter
 from crowd.marketplaces.models import Membership, Recruitment, Seat
 from crowd.marketplaces.steps import Step
 from crowd.models import Answer, Question, Stage, Standing, Worker
+from crowd.models.workers import ERASED
 
 EXCLUDED, QUALIFIED = "excluded", "qualified"
 # With this many questions waiting in a stage, everyone is taken to have some left.
@@ -25,7 +26,7 @@ REST = timedelta(hours=1)
 def workers_of(recruitment: Recruitment) -> QuerySet[Worker]:
     return Worker.objects.filter(
         campaign=recruitment.campaign_id, marketplace=recruitment.marketplace
-    )
+    ).exclude(identity__startswith=ERASED)
 
 
 def _used_up(stage: Stage) -> set[int] | None:

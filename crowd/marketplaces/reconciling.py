@@ -10,6 +10,7 @@ from crowd.marketplaces.interface import Recruiter
 from crowd.marketplaces.registry import marketplace_for
 from crowd.marketplaces.reports import paid_outside
 from crowd.models import Campaign, Hit
+from crowd.models.workers import ERASED
 from crowd.pay.money import money
 from crowd.pay.terms import Terms
 
@@ -36,13 +37,20 @@ def reconcile(campaign: Campaign, marketplace: str) -> Reconciliation:
     entries = campaign.entries.filter(worker__marketplace=marketplace)
     earned = Counter(dict(entries.values_list("worker__name").annotate(Sum("cents"))))
     outside = paid_outside(campaign, marketplace)
+    paid, recorded = theirs.paid, ours.paid
+    workers = campaign.workers.filter(marketplace=marketplace)
+    if workers.filter(identity__startswith=ERASED).exists():
+        named = set(workers.exclude(identity__startswith=ERASED).values_list("name", flat=True))
+        earned, outside, paid, recorded = (
+            _pooled(one, named) for one in (earned, outside, paid, recorded)
+        )
 
     unexplained = list(theirs.oddities)
-    for worker in sorted(theirs.paid.keys() | ours.paid.keys()):
-        if theirs.paid[worker] != ours.paid[worker]:
+    for worker in sorted(paid.keys() | recorded.keys()):
+        if paid[worker] != recorded[worker]:
             unexplained.append(
-                f"Worker {worker} was paid {cash(theirs.paid[worker])}, and our records say "
-                f"{cash(ours.paid[worker])}."
+                f"Worker {worker} was paid {cash(paid[worker])}, and our records say "
+                f"{cash(recorded[worker])}."
             )
     if theirs.fees != ours.fees:
         unexplained.append(f"Fees came to {cash(theirs.fees)}, and ours to {cash(ours.fees)}.")
@@ -57,12 +65,20 @@ def reconcile(campaign: Campaign, marketplace: str) -> Reconciliation:
         marketplace=marketplace,
         earned=earned.total(),
         ledger_fees=entries.aggregate(fees=Sum("fee", default=0))["fees"],
-        paid=theirs.paid.total(),
+        paid=paid.total(),
         fees=theirs.fees,
         paid_outside=outside.total(),
-        owed=dict(earned + _beyond_budget(campaign, marketplace) - theirs.paid - outside),
+        owed=dict(earned + _beyond_budget(campaign, marketplace) - paid - outside),
         unexplained=unexplained,
     )
+
+
+def _pooled(cents: Counter[str], named: set[str]) -> Counter[str]:
+    """The marketplace still knows erased workers by their ids, so only their sum can be matched."""
+    pooled: Counter[str] = Counter()
+    for worker, amount in cents.items():
+        pooled[worker if worker in named else "(erased)"] += amount
+    return pooled
 
 
 def _beyond_budget(campaign: Campaign, marketplace: str) -> Counter[str]:

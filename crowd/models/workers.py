@@ -4,6 +4,8 @@ from django.utils import timezone
 from crowd.models.campaigns import Campaign, Stage, Wording, new_secret
 
 OWN_POOL = "pool"
+# How the identity of an erased worker starts. That of a name has no spaces.
+ERASED = "erased "
 
 
 class Worker(models.Model):
