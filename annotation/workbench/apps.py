@@ -7,6 +7,7 @@ class WorkbenchConfig(AppConfig):
         "quick": [
             "annotation.workbench.figures.summary.summarise",
             "annotation.workbench.figures.forecast.keep_estimate",
+            "annotation.workbench.figures.thrift.keep_thrift",
             "annotation.workbench.alerts.sending.send_due",
         ],
         "slow": ["annotation.workbench.jobs.run_next"],

@@ -7,13 +7,14 @@ from django.contrib.messages import get_messages
 from django.http import HttpRequest
 
 from annotation.workbench.models import Role
-from annotation.workbench.words import counted
+from annotation.workbench.words import MARKETPLACES, counted
 from crowd.pay.money import money
 
 
 def shell(request: HttpRequest) -> dict[str, Any]:
     context = {
         "Role": Role,
+        "MARKETPLACES": MARKETPLACES,
         "notices": partial(get_messages, request),
         "counted": counted,
         "money_in": money,

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from annotation.workbench.models import Reconciled
 from crowd.errors import Refusal
 from crowd.marketplaces.accounts import unpaid
 from crowd.marketplaces.models import Batch, Payment, Recruitment
@@ -33,6 +34,9 @@ def erase(worker: Worker) -> None:
         worker.hits.update(comment="", draft={})
         worker.standings.filter(removed_by_manager=True).update(reason="")
         worker.memberships.all().delete()
+        Reconciled.objects.filter(
+            project__campaign=worker.campaign_id, marketplace=worker.marketplace
+        ).delete()
 
 
 def _is_owed(worker: Worker) -> bool:

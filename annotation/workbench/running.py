@@ -7,11 +7,12 @@ from django.db import transaction
 
 from annotation.models import Project
 from annotation.projects import find_stage, launch
+from annotation.thrifty.choosing import choose_recipe
 from annotation.workbench.jobs import Report, start_job
 from annotation.workbench.models import Job
 from crowd.campaigns import check, configure_stage
 from crowd.errors import Refusal
-from crowd.models import Campaign, Stage
+from crowd.models import Campaign, Question, Stage
 
 # With more questions than these, deciding them all again is a job.
 QUICK_TO_DECIDE = 2000
@@ -59,3 +60,18 @@ def change_stage(project: Project, stage: Stage, changes: dict[str, Any]) -> Job
 
 def voting_job(project: Project, report: Report, stage: str, changes: dict[str, Any]) -> None:
     configure_stage(find_stage(project, stage), **changes)
+
+
+def change_recipe(
+    project: Project, recipe: str, target_accuracy: float | None = None
+) -> Job | None:
+    """It holds for the questions already asked, so in a large project it is a job."""
+    choice = {"recipe": recipe, "target_accuracy": target_accuracy}
+    if Question.objects.filter(stage__campaign=project.campaign)[QUICK_TO_DECIDE:].exists():
+        return start_job(project, "Change the recipe", f"{__name__}.recipe_job", **choice)
+    choose_recipe(project, recipe, target_accuracy)
+    return None
+
+
+def recipe_job(project: Project, report: Report, **choice: Any) -> None:
+    choose_recipe(project, **choice)

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from annotation.workbench.views import entrance, gold, money, projects, setup, tasks, team, workers
+from annotation.workbench.views import (
+    entrance,
+    gold,
+    marketplaces,
+    money,
+    projects,
+    setup,
+    tasks,
+    team,
+    workers,
+)
 
 app_name = "workbench"
 in_project = [
@@ -10,6 +20,7 @@ in_project = [
     path("articles/", setup.articles, name="articles"),
     path("articles/<int:pk>/withdraw/", setup.withdraw, name="withdraw"),
     path("launch/", setup.launch, name="launch"),
+    path("launch/recipe/", setup.recipe, name="recipe"),
     path("launch/pilot/", setup.pilot, name="pilot"),
     path("launch/all/", setup.launch_all, name="launch_all"),
     path("pause/", setup.pause, name="pause"),
@@ -23,6 +34,12 @@ in_project = [
     path("workers/", workers.workers, name="workers"),
     path("workers/<int:pk>/", workers.worker, name="worker"),
     path("workers/<int:pk>/act/", workers.act, name="worker_action"),
+    path("marketplaces/", marketplaces.overview, name="marketplaces"),
+    path("marketplaces/recruit/", marketplaces.recruit, name="recruit"),
+    path("marketplaces/pause/", marketplaces.pause, name="pause_recruiting"),
+    path("marketplaces/stop/", marketplaces.stop, name="stop_recruiting"),
+    path("marketplaces/reconcile/", marketplaces.reconcile, name="reconcile"),
+    path("marketplaces/resolve/", marketplaces.resolve, name="resolve"),
     path("gold/", gold.gold, name="gold"),
     path("gold/<int:pk>/", gold.question, name="gold_question"),
     path("gold/<int:pk>/retire/", gold.retire, name="retire_gold"),

@@ -10,12 +10,17 @@ from annotation.projects import create_project
 from annotation.research.expert.blind import start_blind
 from annotation.workbench.accounts import link_for
 from annotation.workbench.alerts.sending import set_destinations
+from annotation.workbench.figures.thrift import keep_thrift
+from annotation.workbench.marketplaces import reconcile_job
 from annotation.workbench.models import Member, Role
+from crowd.campaigns import configure
 from crowd.marketplaces.models import Batch
 from crowd.pool import invite
+from tests.helpers import launched
 from tests.marketplaces import world as marketplaces
-from tests.research.people import page_for
-from tests.workbench.world import World, routes
+from tests.research.people import member, page_for
+from tests.workbench.test_journey import press
+from tests.workbench.world import World, routes, with_needs
 
 AXE = Axe()
 
@@ -37,6 +42,7 @@ def pages_of(world):
         "/projects/news/tasks/attachment/page/",
         "/projects/news/search/?word=said",
         "/projects/news/adjudication/?view=questions",
+        "/projects/news/marketplaces/recruit/?on=mturk",
         "/projects/empty/",
         "/projects/empty/launch/",
         "/projects/empty/workers/",
@@ -44,9 +50,11 @@ def pages_of(world):
     )
 
 
-def problems_at(page, address):
+def problems_at(page, address=""):
+    """With no address, on the page that is open."""
     page.set_viewport_size({"width": 1280, "height": 800})
-    page.goto(address)
+    if address:
+        page.goto(address)
     if address == "/api/docs/":
         page.wait_for_selector(".opblock")
     # A framed page is looked at under its own address.
@@ -65,6 +73,9 @@ def problems_at(page, address):
 def test_no_page_has_a_serious_violation_or_overflows_a_phone(browser, live_server):
     world = World()
     Project.objects.update(pilot_size=2)
+    # Without the parser, the dashboard still gets the thrifty recipe's card.
+    configure(world.project.campaign, recipe="thrifty")
+    keep_thrift(world.project)
     set_destinations(world.project, [], f"{live_server.url}/hook")
     page = page_for(browser, live_server, world.people[Role.MANAGER])
     addresses = list(pages_of(world))
@@ -85,6 +96,25 @@ def test_nor_has_a_page_of_a_marketplace_sitting(browser, live_server):
         assert page.locator("#hit").count()
         problems += problems_at(page, visitor.work().url)
     assert not problems
+
+
+def test_nor_has_a_quote_or_what_needs_a_person(browser, live_server, stack, stand_ins):
+    world, _ = with_needs(stack)
+    reconcile_job(world.project, None, "prolific")
+    real = launched([marketplaces.TINY], "real", budget=5000)
+    page = page_for(browser, live_server, manager := member(real, "maya", Role.MANAGER))
+    Member.objects.create(project=world.project, user=manager, role=Role.MANAGER)
+    problems = problems_at(page, "/projects/news/marketplaces/")
+    page.get_by_text("Reject", exact=True).click()
+    problems += problems_at(page)
+
+    page.goto("/projects/real/marketplaces/recruit/")
+    press(page, "See the cost and the checks")
+    problems += problems_at(page)
+    page.get_by_label("Spend up to $50.00 of real money on Prolific").check()
+    press(page, "Start recruiting")
+    assert real.campaign.recruitments.get().confirmed == 5000
+    assert not problems and not page.faults
 
 
 def test_the_check_notices_a_violation(browser, live_server):

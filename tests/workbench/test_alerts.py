@@ -12,17 +12,22 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Message
 from django.utils import timezone
 
-from annotation.workbench.alerts.attention import attention
+from annotation.advancing import advance
+from annotation.background import QUEUES, do_duty, duties
+from annotation.drafts import request_drafts
+from annotation.importing import analyse_new, store_articles
+from annotation.models import Project
+from annotation.projects import launch
 from annotation.workbench.alerts.sending import send_due, set_destinations
+from annotation.workbench.alerts.troubles import DRAFTING, DUTIES
 from annotation.workbench.alerts.webhooks import is_public
-from annotation.workbench.figures.overview import Overview
 from annotation.workbench.jobs import run_next
 from annotation.workbench.models import Alerting
 from crowd.campaigns import configure
 from crowd.errors import Refusal
 from crowd.models import Gold
 from tests.helpers import joined, launched
-from tests.workbench.world import TRUTH
+from tests.workbench.world import TRUTH, alerts
 
 
 class Hook(BaseHTTPRequestHandler):
@@ -68,10 +73,6 @@ def stalled(db):
     return launched(TRUTH, screened=True)
 
 
-def alerts(project):
-    return {alert.key: alert.text for alert in attention(Overview(project))}
-
-
 def check_again(project):
     Alerting.objects.update(due_at=timezone.now())
     return send_due(project)
@@ -89,6 +90,33 @@ def test_a_stall_is_explained_by_its_cause(stalled):
     assert "cap on qualification" in alerts(stalled)["stalled:money"]
     configure(stalled.campaign, budget=1)
     assert alerts(stalled).keys() == {"budget", "gold"}
+
+
+def test_articles_that_wait_for_drafts_are_named_and_so_is_a_failing_duty(draft, manager, tmp_path):
+    store_articles(draft, TRUTH)
+    configure(draft.campaign, budget=10_000)
+    launch(draft)
+    assert "2 new articles" in alerts(draft)["stalled:articles"]
+    analyse_new(draft)
+    request_drafts(draft, str(tmp_path / "no-such-parser"))
+    advance(draft)
+    assert alerts(draft) == {
+        "stalled:articles": "Every stage is waiting: the drafts of 2 articles are not made yet."
+    }
+    do_duty(DRAFTING, draft)
+    failing = alerts(draft)[f"failing:{DRAFTING}"]
+    assert failing.startswith("Drafting trees is failing: ") and draft.troubles[DRAFTING] in failing
+    assert b"Drafting trees is failing" in manager.get("/projects/news/").content
+
+    Project.objects.update(parser="rules")
+    draft.refresh_from_db()
+    do_duty(DRAFTING, draft)
+    advance(draft)
+    assert alerts(draft).keys() == {"stalled:workers"}
+
+
+def test_duties_that_have_a_name_in_alerts_exist():
+    assert DUTIES.keys() <= {path for queue in QUEUES for path in duties(queue)}
 
 
 def test_a_finished_project_asks_for_pay_review_and_adjudication(world):

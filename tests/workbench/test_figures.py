@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from annotation.advancing import advance
 from annotation.estimating import estimate
-from annotation.workbench.figures import forecast, summary
+from annotation.workbench.figures import costs, forecast, summary
 from annotation.workbench.figures.overview import Overview
 from annotation.workbench.figures.timeline import MOST_PERIODS, Timeline
 from annotation.workbench.models import Summary
@@ -90,16 +90,16 @@ def test_the_forecast_starts_at_the_estimate_and_ends_at_what_was_spent(db):
 
 
 def test_a_large_project_never_shows_a_stale_estimate(db, monkeypatch):
-    monkeypatch.setattr(forecast, "QUICK_TO_READ", 1)
+    monkeypatch.setattr(costs, "QUICK_TO_READ", 1)
     project = launched(TRUTH)
-    assert forecast.current_estimate(project) is None
+    assert costs.current_costs(project) is None
     assert forecast.keep_estimate(project) and not forecast.keep_estimate(project)
     configure(project.campaign, budget=999)
-    before = forecast.current_estimate(project).expected
+    before = costs.current_costs(project).chosen.expected
     configure_stage(project.campaign.stages.get(key="strength"), rate=9, tiers=[])
-    assert forecast.current_estimate(project) is None
+    assert costs.current_costs(project) is None
     forecast.keep_estimate(project)
-    assert forecast.current_estimate(project).expected > before
+    assert costs.current_costs(project).chosen.expected > before
 
 
 def test_of_two_updates_at_once_only_one_counts(db, monkeypatch):

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from annotation.workbench.erasure import erase
+from annotation.workbench.marketplaces import reconcile_job
 from crowd.errors import Refusal
 from crowd.marketplaces.launching import stop
 from tests.marketplaces.world import TINY, World
@@ -25,8 +26,10 @@ def test_their_id_is_erased_once_they_are_paid_and_recruiting_has_stopped(db, na
         stop(world.campaign, name)
         world.tick(3)
         before = market.books()
+        reconcile_job(world.project, None, name)
         erase(world.campaign.workers.get(name=visitor.name))
         world.tick(3)
         after = market.books()
         assert not world.campaign.workers.filter(name=visitor.name).exists()
+        assert not world.project.reconciled.exists()
         assert (after.earned, after.paid, after.fees) == (before.earned, before.paid, before.fees)

@@ -42,6 +42,7 @@ manager    manager    /tasks/<slug:key>/rules/
 manager    manager    /articles/
 manager    manager    /articles/<int:pk>/withdraw/
 manager    manager    /launch/
+manager    manager    /launch/recipe/
 manager    manager    /launch/pilot/
 manager    manager    /launch/all/
 manager    manager    /pause/
@@ -50,6 +51,12 @@ manager    manager    /settings/
 manager    manager    /workers/
 manager    manager    /workers/<int:pk>/
 manager    manager    /workers/<int:pk>/act/
+manager    manager    /marketplaces/
+manager    manager    /marketplaces/recruit/
+manager    manager    /marketplaces/pause/
+manager    manager    /marketplaces/stop/
+manager    manager    /marketplaces/reconcile/
+manager    manager    /marketplaces/resolve/
 manager    manager    /gold/
 manager    manager    /gold/<int:pk>/
 manager    manager    /gold/<int:pk>/retire/
@@ -85,6 +92,7 @@ viewer     manager    /
 viewer     manager    /settings/
 viewer     manager    /status/
 viewer     manager    /estimate/
+viewer     manager    /recipe/
 viewer     manager    /jobs/
 viewer     manager    /jobs/<int:pk>/
 viewer     manager    /articles/
@@ -105,6 +113,14 @@ manager    manager    /workers/<int:pk>/reinstate/
 manager    manager    /workers/<int:pk>/revoke/
 manager    manager    /workers/<int:pk>/reviewed/
 manager    manager    /workers/<int:pk>/erase/
+manager    manager    /marketplaces/
+manager    manager    /marketplaces/<slug:key>/quote/
+manager    manager    /marketplaces/<slug:key>/start/
+manager    manager    /marketplaces/<slug:key>/pause/
+manager    manager    /marketplaces/<slug:key>/stop/
+manager    manager    /marketplaces/<slug:key>/reconcile/
+manager    manager    /needs/
+manager    manager    /needs/resolve/
 manager    manager    /ledger/
 manager    manager    /payouts/
 manager    manager    /payouts/<int:pk>/sheet/

@@ -5,14 +5,19 @@ from django.urls import URLResolver, get_resolver
 
 from annotation.research.release.making import start_release
 from annotation.workbench.accounts import new_token
+from annotation.workbench.alerts.attention import attention
+from annotation.workbench.figures.overview import Overview
 from annotation.workbench.models import Role
+from crowd.marketplaces.standins.server import FAILED
 from crowd.models import Flag, Gold, Hit, Question
 from crowd.pay.payouts import open_payout
 from crowd.work.responses import Response
-from tests.helpers import Oracle, joined, labelled, launched
+from tests.helpers import Oracle, joined, labelled, launched, samples
+from tests.marketplaces import world as marketplaces
 from tests.research.people import member, run_background
 
 MARKUP = "<img src=x>"
+SECRET = "made-up-secret-for-tests"
 BRIDGE = labelled(
     f"Engineers said that the bridge may close. {MARKUP} Traffic slowed after the storm.",
     ("conceiver", "Engineers", "author", "pos"),
@@ -48,6 +53,25 @@ def finished():
     return project
 
 
+def alerts(project):
+    return {alert.key: alert.text for alert in attention(Overview(project))}
+
+
+def with_needs(stack):
+    """A rehearsal on Prolific's stand-in with a lost bonus, a held seat and a returned one."""
+    world = marketplaces.World(stack, samples(1))
+    market = world.market("prolific").start()
+    world.tick()
+    world.campaign.stages.exclude(key="superstructure").update(rate=50, tiers=[])
+    paid, returning, empty_handed = map(market.take, range(3))
+    returning.look().answer().give_back()
+    paid.finish()
+    empty_handed.hand_in("NOCODE")
+    market.stand_in.next_faults["pay_bonus"].append(FAILED)
+    world.tick(4, minutes=20)
+    return world, market
+
+
 class World:
     def __init__(self):
         self.project = project = finished()
@@ -76,6 +100,7 @@ class World:
             "parsers": "bundled",
             "tasks": "strength",
             "stages": "strength",
+            "marketplaces": "prolific",
             "texts": "consent",
             "work": worker.token,
             "<slug:token>": Hit.objects.filter(worker=worker).earliest("pk").pk,

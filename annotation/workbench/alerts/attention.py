@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from annotation.workbench.alerts.stalls import budget_is_reached, why_stalled
+from annotation.thrifty.reports import out_of_reach
+from annotation.workbench.alerts.stalls import budget_is_reached, why_nothing_is_asked, why_stalled
+from annotation.workbench.alerts.troubles import DRAFTING, failing_duties, needs_in_words
 from annotation.workbench.figures.overview import Overview
 from annotation.workbench.models import Role
 from annotation.workbench.words import counted
+from crowd.marketplaces.reports import needs_a_person
 from crowd.models import Campaign, Flag, Gold
 from crowd.pay.money import money
 
@@ -59,6 +62,10 @@ def progress_alerts(view: Overview) -> Iterator[Alert]:
         which = f"The {keys[0]} stage is" if len(keys) == 1 else f"{len(keys)} stages are"
         text = f"{which} stalled: {reason}."
         yield Alert(f"stalled:{page}", text, f"See {page}", f"workbench:{page}", urgent=True)
+    if waiting := why_nothing_is_asked(view):
+        failing = DRAFTING in view.project.troubles
+        text = f"Every stage is waiting: {waiting}."
+        yield Alert("stalled:articles", text, "See articles", "workbench:articles", urgent=failing)
     if view.pilot_over and not view.complete:
         yield Alert("pilot", "The pilot has finished.", "Read its report", "workbench:launch")
     if view.complete:
@@ -80,7 +87,32 @@ def quality_alerts(view: Overview) -> Iterator[Alert]:
         yield Alert("ties", text, "Adjudicate", "research:adjudication", role=Role.RESEARCHER)
 
 
-CHECKS = [money_alerts, progress_alerts, quality_alerts]
+def recipe_alerts(view: Overview) -> Iterator[Alert]:
+    # A new target has no forecast until the answers have been reviewed again.
+    if view.campaign.reviewed_pages and (text := out_of_reach(view.campaign)):
+        yield Alert("out_of_reach", text, "Change the target", "workbench:launch", "#recipe")
+
+
+def marketplace_alerts(view: Overview) -> Iterator[Alert]:
+    needs = needs_in_words(needs_a_person(view.campaign), view.campaign.currency)
+    for (name, kind), text in needs.items():
+        urgent = kind in ("obstacle", "bonus")
+        yield Alert(f"{name}:{kind}", text, "Look into it", "workbench:marketplaces", urgent=urgent)
+
+
+def background_alerts(view: Overview) -> Iterator[Alert]:
+    for duty, text in failing_duties(view.project).items():
+        yield Alert(f"failing:{duty}", text, "Dashboard", "workbench:dashboard", urgent=True)
+
+
+CHECKS = [
+    background_alerts,
+    money_alerts,
+    marketplace_alerts,
+    progress_alerts,
+    recipe_alerts,
+    quality_alerts,
+]
 
 
 def attention(view: Overview) -> list[Alert]:

@@ -1,10 +1,11 @@
-"""Why a stage with open questions is not moving."""
+"""Why a stage is not moving."""
 
 from datetime import timedelta
 
 from django.db.models import Max
 from django.utils import timezone
 
+from annotation.models import Article
 from annotation.workbench.figures.overview import Overview
 from annotation.workbench.figures.stages import StageFigures
 from annotation.workbench.words import counted
@@ -27,6 +28,25 @@ def budget_is_reached(view: Overview) -> bool:
         for one in view.stages
         if _waiting(view, one)
     )
+
+
+def why_nothing_is_asked(view: Overview) -> str | None:
+    """Workers have no open question, and the next articles cannot start."""
+    project, states = view.project, view.states
+    begun = view.finished + states[Article.State.ACTIVE]
+    if (
+        view.campaign.state != Campaign.State.RUNNING
+        or any(one.open for one in view.stages)
+        or (project.pilot_size and begun >= project.pilot_size)
+    ):
+        return None
+    if ready := states[Article.State.READY]:
+        drafted = project.articles.filter(state=Article.State.READY).exclude(drafted_by="")
+        if project.preannotate and not drafted.exists():
+            return f"the drafts of {counted(ready, 'article')} are not made yet"
+    elif new := states[Article.State.NEW]:
+        return f"the events of {counted(new, 'new article')} are not found yet"
+    return None
 
 
 def why_stalled(view: Overview, figures: StageFigures) -> tuple[str, str] | None:

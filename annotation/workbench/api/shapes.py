@@ -30,3 +30,12 @@ class BackgroundJobSerializer(serializers.ModelSerializer):
 
 class FilesSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(), min_length=1)
+
+
+class ExtraSerializer(serializers.Serializer):
+    """What a marketplace adds to the pay at the project's own rates."""
+
+    seats = serializers.IntegerField()
+    top_ups = serializers.IntegerField(help_text="To reach the seats' rewards.")
+    fees = serializers.IntegerField()
+    total = serializers.IntegerField()

@@ -3,12 +3,22 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.permissions import IsAuthenticated
 
-from annotation.workbench.api.endpoints import figures, gold, money, projects, tasks, team, workers
+from annotation.workbench.api.endpoints import (
+    figures,
+    gold,
+    marketplaces,
+    money,
+    projects,
+    tasks,
+    team,
+    workers,
+)
 from annotation.workbench.api.protocol import BearerToken
 
 in_project = {
     "project": ("", projects.OneProject),
     "settings": ("settings/", projects.Settings),
+    "recipe": ("recipe/", projects.Recipe),
     "launch": ("launch/", projects.Launch),
     "pause": ("pause/", projects.Pause),
     "resume": ("resume/", projects.Resume),
@@ -31,6 +41,14 @@ in_project = {
     "revoke": ("workers/<int:pk>/revoke/", workers.Revoke),
     "reviewed": ("workers/<int:pk>/reviewed/", workers.ReviewFlags),
     "erase": ("workers/<int:pk>/erase/", workers.Erase),
+    "marketplaces": ("marketplaces/", marketplaces.Marketplaces),
+    "quote": ("marketplaces/<slug:key>/quote/", marketplaces.Quote),
+    "recruit": ("marketplaces/<slug:key>/start/", marketplaces.Start),
+    "pause_recruiting": ("marketplaces/<slug:key>/pause/", marketplaces.Pause),
+    "stop_recruiting": ("marketplaces/<slug:key>/stop/", marketplaces.Stop),
+    "reconcile": ("marketplaces/<slug:key>/reconcile/", marketplaces.Reconcile),
+    "needs": ("needs/", marketplaces.Needs),
+    "resolve": ("needs/resolve/", marketplaces.Resolve),
     "ledger": ("ledger/", money.Ledger),
     "payouts": ("payouts/", money.Payouts),
     "sheet": ("payouts/<int:pk>/sheet/", money.Sheet),

@@ -1,27 +1,29 @@
-"""What a project will cost, before launch and as it runs, and when it will finish."""
+"""What a running project will cost in the end, and when it will finish."""
 
-import hashlib
 from collections import Counter
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count
-from django.forms import model_to_dict
 from django.utils import timezone
 
-from annotation.estimating import Estimate, Line, estimate
+from annotation.estimating import Line
 from annotation.models import Article, Project
+from annotation.workbench.figures.costs import (
+    Costs,
+    analysed,
+    article_states,
+    choices_of,
+    is_current,
+    progress_of,
+)
 from annotation.workbench.figures.stages import StageFigures
 from annotation.workbench.figures.summary import summary_of
 from annotation.workbench.models import Summary
-from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS
+from crowd.marketplaces.models import Recruitment
 from crowd.models import Campaign, Entry
 
-# An estimate reads every article. With more than these, pages wait for the duty's.
-QUICK_TO_READ = 100
 # With fewer answers than these in a stage, the estimate knows their price better than they do.
 TELLING_ANSWERS = 200
-RECIPE = ("recipe", "target_accuracy", "forecast")
 FURTHEST = timedelta(days=3650)
 
 
@@ -31,76 +33,66 @@ class Forecast:
     finish: datetime | None
 
 
-def article_states(project: Project) -> Counter[str]:
-    return Counter(dict(project.articles.values_list("state").annotate(Count("pk"))))
-
-
-def _analysed(states: Counter[str]) -> int:
-    return states.total() - states[Article.State.NEW] - states[Article.State.WITHDRAWN]
-
-
-def _inputs(project: Project, states: Counter[str]) -> str:
-    inputs = (
-        _analysed(states),
-        states[Article.State.WITHDRAWN],
-        model_to_dict(project, exclude=["pilot_size"]),
-        model_to_dict(project.campaign, [*CAMPAIGN_SETTINGS, *RECIPE], exclude=["budget"]),
-        list(project.campaign.stages.values_list(*STAGE_SETTINGS)),
-    )
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()
-
-
 def keep_estimate(project: Project) -> bool:
     states = article_states(project)
-    inputs = _inputs(project, states)
-    if states[Article.State.NEW] or Summary.objects.filter(pk=project, estimate_of=inputs).exists():
+    choices = choices_of(project, states)
+    if states[Article.State.NEW] or is_current(summary_of(project), project, choices):
         return False
-    lines = [asdict(line) for line in estimate(project).lines]
+    kept = {**asdict(Costs.of(project)), "progress": progress_of(project)}
     Summary.objects.update_or_create(
-        project=project, defaults={"estimate": lines, "estimate_of": inputs}
+        project=project, defaults={"estimate": kept, "estimate_of": choices}
     )
     return True
 
 
-def current_estimate(project: Project) -> Estimate | None:
-    """None while there are no articles, or the background has yet to read them."""
-    states = article_states(project)
-    if states[Article.State.NEW] or not _analysed(states):
-        return None
-    summary = summary_of(project)
-    if summary.estimate_of == _inputs(project, states):
-        return Estimate([Line(**line) for line in summary.estimate])
-    return estimate(project) if _analysed(states) <= QUICK_TO_READ else None
-
-
-def forecast(summary: Summary, stages: list[StageFigures]) -> Forecast | None:
-    project = summary.project
-    campaign, states = project.campaign, article_states(project)
-    if not (found := current_estimate(project)):
-        return None
-    if states[Article.State.FINISHED] == _analysed(states):
-        return Forecast(campaign.spent + campaign.owed, None)
-    lines = {line.name: line for line in found.lines}
-    pay = sum(summary.ledger.values()) - summary.ledger.get("fees", 0)
-    with_fees = sum(summary.ledger.values()) / pay if pay else 1
+def forecast(summary: Summary, stages: list[StageFigures], costs: Costs) -> Forecast:
+    campaign, states = summary.project.campaign, article_states(summary.project)
+    so_far = campaign.spent + campaign.owed
+    if states[Article.State.FINISHED] == analysed(states):
+        return Forecast(so_far, None)
+    lines = {line.name: line for line in costs.chosen.lines}
+    left = _thrifty_answers_left if campaign.is_thrifty else _answers_left
     answers = cents = 0.0
     for one in stages:
         line = lines[one.stage.key]
         price = line.expected / max(1, line.answers)
         if one.answers >= TELLING_ANSWERS:
-            price = with_fees * one.cents / one.answers
-        answers += (left := _answers_left(one, line, states))
-        cents += left * price
+            price = one.cents / one.answers
+        answers += (more := left(one, line, states))
+        cents += more * price
     if tests := lines.get("qualification"):
         cents += max(0, tests.expected - summary.ledger.get(Entry.Kind.QUALIFICATION, 0))
-    return Forecast(campaign.spent + campaign.owed + round(cents), _finish(summary, answers))
+    cents += _marketplaces_part(summary, stages, costs, cents)
+    return Forecast(so_far + round(cents), _finish(summary, answers))
+
+
+def _marketplaces_part(
+    summary: Summary, stages: list[StageFigures], costs: Costs, pay: float
+) -> float:
+    """Fees, and top-ups to seats' rewards: as they have been or, at first, as estimated."""
+    for_pages = sum(work["all_cents"] for work in summary.work.values())
+    if for_pages and sum(one.answers for one in stages) >= TELLING_ANSWERS:
+        return pay * (sum(summary.ledger.values()) / for_pages - 1)
+    running = summary.project.campaign.recruitments.filter(state=Recruitment.State.RUNNING)
+    names = costs.marketplaces.keys() & running.values_list("marketplace", flat=True)
+    return max((costs.marketplaces[name].total for name in names), default=0)
+
+
+def _left(in_all: float, done: int, waiting: int, states: Counter[str]) -> float:
+    an_article = in_all / analysed(states)
+    active, finished = states[Article.State.ACTIVE], states[Article.State.FINISHED]
+    in_active = min(an_article * active, an_article * (active + finished) - done)
+    return an_article * states[Article.State.READY] + max(in_active, waiting)
 
 
 def _answers_left(stage: StageFigures, line: Line, states: Counter[str]) -> float:
-    an_article = line.answers / _analysed(states)
-    active, finished = states[Article.State.ACTIVE], states[Article.State.FINISHED]
-    in_active = min(an_article * active, an_article * (active + finished) - stage.answers)
-    return an_article * states[Article.State.READY] + max(in_active, stage.open)
+    return _left(line.answers, stage.answers, stage.open, states)
+
+
+def _thrifty_answers_left(stage: StageFigures, line: Line, states: Counter[str]) -> float:
+    """Early questions take more votes than later ones, so answers are no measure of progress."""
+    questions = _left(line.questions, stage.asked - stage.open, stage.open, states)
+    return max(questions * line.answers / max(1, line.questions), stage.open)
 
 
 def _finish(summary: Summary, answers: float) -> datetime | None:

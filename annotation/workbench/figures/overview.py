@@ -4,10 +4,12 @@ from datetime import datetime
 from functools import cached_property
 
 from annotation.models import Article, Project
-from annotation.workbench.figures.forecast import Forecast, article_states, forecast
+from annotation.workbench.figures.costs import Costs, article_states, current_costs
+from annotation.workbench.figures.forecast import Forecast, forecast
 from annotation.workbench.figures.payouts import unpaid
 from annotation.workbench.figures.stages import stage_figures
 from annotation.workbench.figures.summary import summary_of
+from annotation.workbench.figures.thrift import thrift_of
 from crowd.reports import Pace
 
 
@@ -21,10 +23,15 @@ class Overview:
         self.states = article_states(project)
         self.articles = self.states.total() - self.states[Article.State.WITHDRAWN]
         self.finished = self.states[Article.State.FINISHED]
+        self.thrift = thrift_of(self.summary)
+
+    @cached_property
+    def costs(self) -> Costs | None:
+        return current_costs(self.project)
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        return forecast(self.summary, self.stages)
+        return forecast(self.summary, self.stages, self.costs) if self.costs else None
 
     @cached_property
     def unpaid(self) -> int:

@@ -83,6 +83,7 @@ def _work(campaign: Campaign) -> dict[str, dict[str, Any]]:
     rows = hits.values("stage").annotate(
         work_answers=Sum("answered", filter=real, default=0),
         cents=Sum("credited", filter=real, default=0),
+        all_cents=Sum("credited", default=0),
         recent_answers=Sum("answered", filter=real & recent, default=0),
         recent_since=Min("leased_at", filter=real & recent),
         last_at=Max("submitted_at"),

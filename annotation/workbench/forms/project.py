@@ -4,10 +4,10 @@ from django import forms
 from django.conf import settings
 from django.utils.text import slugify
 
-from annotation.workbench.forms.fields import FilesField
+from annotation.workbench.forms.fields import FilesField, field_for
 from annotation.workflows import WORKFLOWS
 from crowd.kinds import PICK, UNSURE
-from crowd.models import Gold
+from crowd.models import Campaign, Gold
 from crowd.pages.rendering import answer_text
 
 _LIMITS = {
@@ -23,7 +23,7 @@ class ProjectForm(forms.Form):
         choices=[(key, one.title) for key, one in WORKFLOWS.items()],
     )
     six_strengths = forms.BooleanField(
-        required=False, help_text="Tell “may not” and “probably not” apart from “no”."
+        required=False, help_text="In modal trees, tell “may not” and “probably not” from “no”."
     )
 
     def clean_name(self) -> str:
@@ -50,6 +50,23 @@ class TextForm(forms.Form):
 
 class PilotForm(forms.Form):
     size = forms.IntegerField(label="Articles in the pilot", min_value=1, max_value=10_000)
+
+
+class RecipeForm(forms.Form):
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        self.fields["recipe"] = field_for(campaign, "recipe")
+        self.fields["target_accuracy"] = field_for(
+            campaign,
+            "target_accuracy",
+            label="Target accuracy, in percent",
+            help_text="For thrifty. Leave it empty to match the paper recipe.",
+        )
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("recipe") == Campaign.Recipe.PAPER:
+            self.cleaned_data["target_accuracy"] = None
+        return self.cleaned_data
 
 
 class GoldForm(forms.Form):

@@ -56,6 +56,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Reconciled",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marketplace", models.CharField(max_length=20)),
+                ("at", models.DateTimeField()),
+                ("books", models.JSONField(null=True)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reconciled",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("project", "marketplace"), name="one_reconciliation"
+                    )
+                ]
+            },
+        ),
+        migrations.CreateModel(
             name="SheetTotal",
             fields=[
                 (
@@ -94,7 +124,8 @@ class Migration(migrations.Migration):
                 ("alpha", models.JSONField(default=dict)),
                 ("work", models.JSONField(default=dict)),
                 ("ledger", models.JSONField(default=dict)),
-                ("estimate", models.JSONField(default=list)),
+                ("thrift", models.JSONField(default=dict)),
+                ("estimate", models.JSONField(default=dict)),
                 ("estimate_of", models.CharField(blank=True, max_length=64)),
                 ("alpha_sums", models.JSONField(default=dict)),
             ],

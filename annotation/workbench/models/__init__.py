@@ -1,5 +1,5 @@
 from annotation.workbench.models.alerts import Alerting
-from annotation.workbench.models.figures import SheetTotal, Summary, WorkerAgreement
+from annotation.workbench.models.figures import Reconciled, SheetTotal, Summary, WorkerAgreement
 from annotation.workbench.models.jobs import Job
 from annotation.workbench.models.people import ApiToken, Attempt, Member, Role, SignInLink
 
@@ -9,6 +9,7 @@ __all__ = [
     "Attempt",
     "Job",
     "Member",
+    "Reconciled",
     "Role",
     "SheetTotal",
     "SignInLink",

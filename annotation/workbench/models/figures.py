@@ -26,8 +26,10 @@ class Summary(models.Model):
     # Cents by kind of ledger entry, and "fees".
     ledger = models.JSONField(default=dict)
 
-    # Lines of `annotation.estimating.Estimate`, and a digest of what they were worked out from.
-    estimate = models.JSONField(default=list)
+    # `annotation.workbench.figures.thrift.keep_thrift` gives the form.
+    thrift = models.JSONField(default=dict)
+    # `annotation.workbench.figures.costs.Costs`, and a digest of the choices that it holds for.
+    estimate = models.JSONField(default=dict)
     estimate_of = models.CharField(max_length=64, blank=True)
     # By stage id, the sums from which alpha follows. They are large, and pages leave them unread.
     alpha_sums = models.JSONField(default=dict)
@@ -51,3 +53,19 @@ class SheetTotal(models.Model):
     payout = models.OneToOneField(Payout, models.CASCADE, primary_key=True, related_name="total")
     cents = models.PositiveIntegerField()
     payees = models.PositiveIntegerField()
+
+
+class Reconciled(models.Model):
+    """The latest comparison with a marketplace's books. It names workers, so it is for managers."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reconciled")
+    marketplace = models.CharField(max_length=20)
+    at = models.DateTimeField()
+    # `crowd.marketplaces.reconciling.Reconciliation`, or else why there is none.
+    books = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_reconciliation", fields=["project", "marketplace"])
+        ]

@@ -11,7 +11,7 @@ from annotation.projects import create_project
 from annotation.workbench.access import Role, project_view, projects_of, site_view
 from annotation.workbench.alerts.attention import attention
 from annotation.workbench.charts import line_chart
-from annotation.workbench.figures.forecast import article_states
+from annotation.workbench.figures.costs import article_states
 from annotation.workbench.figures.overview import Overview
 from annotation.workbench.forms.project import ProjectForm
 from annotation.workbench.paging import page_of

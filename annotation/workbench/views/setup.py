@@ -10,9 +10,9 @@ from annotation import advancing, projects
 from annotation.models import Project
 from annotation.workbench import running
 from annotation.workbench.access import Role, project_view
-from annotation.workbench.figures.forecast import article_states, current_estimate
+from annotation.workbench.figures.costs import article_states
 from annotation.workbench.figures.overview import Overview
-from annotation.workbench.forms.project import PilotForm, UploadForm
+from annotation.workbench.forms.project import PilotForm, RecipeForm, UploadForm
 from annotation.workbench.forms.settings import OTHER_SETTINGS, SettingsForm
 from annotation.workbench.paging import page_of
 from annotation.workbench.uploads import upload_articles
@@ -57,10 +57,18 @@ def launch(request: HttpRequest, project: Project) -> HttpResponse:
         request,
         "launch",
         view=view,
-        estimate=current_estimate(project),
         form=form,
+        recipe_form=RecipeForm(None, project.campaign),
         pilot_form=PilotForm(initial={"size": size}),
     )
+
+
+@project_view(Role.MANAGER)
+@require_POST
+def recipe(request: HttpRequest, project: Project) -> HttpResponse:
+    job = running.change_recipe(project, **values_of(RecipeForm(request.POST, project.campaign)))
+    message = "The recipe will change shortly." if job else "The recipe is saved."
+    return done(request, message, "launch", project.name)
 
 
 @project_view(Role.MANAGER)

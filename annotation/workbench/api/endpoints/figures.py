@@ -9,7 +9,8 @@ from rest_framework.response import Response
 
 from annotation.workbench.alerts.attention import attention
 from annotation.workbench.api.base import ProjectApi
-from annotation.workbench.figures.forecast import current_estimate
+from annotation.workbench.api.shapes import ExtraSerializer
+from annotation.workbench.figures.costs import current_costs
 from annotation.workbench.figures.overview import Overview
 from crowd.errors import Refusal
 
@@ -40,6 +41,35 @@ class ForecastSerializer(serializers.Serializer):
     finish = serializers.DateTimeField(allow_null=True)
 
 
+class OutlookSerializer(serializers.Serializer):
+    """Accuracies are the percent of questions that get the right answer."""
+
+    target = serializers.FloatField()
+    accuracy = serializers.FloatField()
+    paper_accuracy = serializers.FloatField()
+    votes = serializers.FloatField(help_text="For each question.")
+    reachable = serializers.BooleanField()
+
+
+class SavingsSerializer(serializers.Serializer):
+    spent = serializers.IntegerField()
+    paper = serializers.IntegerField()
+    saved = serializers.IntegerField()
+
+
+class AuditSerializer(serializers.Serializer):
+    audited = serializers.IntegerField()
+    errors = serializers.IntegerField()
+    error_percent = serializers.FloatField()
+    interval = serializers.ListField(child=serializers.FloatField(), help_text="At 95%.")
+
+
+class ThriftSerializer(serializers.Serializer):
+    outlook = OutlookSerializer(allow_null=True)
+    savings = SavingsSerializer(allow_null=True)
+    audit = AuditSerializer(allow_null=True)
+
+
 class StatusSerializer(serializers.Serializer):
     state = serializers.CharField(source="campaign.state")
     articles = serializers.DictField(
@@ -54,6 +84,7 @@ class StatusSerializer(serializers.Serializer):
     unpaid = serializers.IntegerField()
     hourly_wage = _figure(source="pace.hourly_wage")
     forecast = ForecastSerializer(allow_null=True)
+    thrifty = ThriftSerializer(source="thrift", allow_null=True)
     period_starts = serializers.ListField(child=serializers.DateTimeField())
     stages = StageStatusSerializer(many=True)
     attention = serializers.SerializerMethodField()
@@ -71,11 +102,23 @@ class EstimateLineSerializer(serializers.Serializer):
     most = serializers.IntegerField()
 
 
-class EstimateSerializer(serializers.Serializer):
+class RecipeEstimateSerializer(serializers.Serializer):
     answers = serializers.IntegerField()
     expected = serializers.IntegerField()
     most = serializers.IntegerField()
     lines = EstimateLineSerializer(many=True)
+
+
+class EstimateSerializer(serializers.Serializer):
+    recipe = serializers.CharField()
+    answers = serializers.IntegerField(source="chosen.answers")
+    expected = serializers.IntegerField(source="chosen.expected")
+    most = serializers.IntegerField(source="chosen.most")
+    lines = EstimateLineSerializer(source="chosen.lines", many=True)
+    recipes = serializers.DictField(child=RecipeEstimateSerializer())
+    marketplaces = serializers.DictField(
+        child=ExtraSerializer(), help_text="What each adds, for the work that is left."
+    )
 
 
 class Status(ProjectApi):
@@ -90,7 +133,7 @@ class Estimate(ProjectApi):
     serializer_class = EstimateSerializer
 
     def get(self, request: Request) -> Response:
-        """What all the articles will cost."""
-        if found := current_estimate(self.project):
+        """What all the articles will cost, under the project's recipe and under each."""
+        if found := current_costs(self.project):
             return self.one(found)
         raise Refusal("There are no articles, or they are still being read. Ask again shortly.")

@@ -1,5 +1,6 @@
 """Projects: creating, configuring, launching and following them."""
 
+import math
 from typing import Any
 
 from django.db.models import QuerySet
@@ -35,6 +36,18 @@ class SettingsSerializer(Strict, serializers.ModelSerializer):
     class Meta:
         model = Campaign
         fields = CAMPAIGN_SETTINGS
+
+
+class RecipeSerializer(Strict, serializers.ModelSerializer):
+    class Meta:
+        model = Campaign
+        fields = ["recipe", "target_accuracy"]
+        extra_kwargs = {"recipe": {"required": True}}
+
+    def validate_target_accuracy(self, target: float | None) -> float | None:
+        if target is not None and math.isnan(target):
+            raise serializers.ValidationError("Give a number from 50 to 100.")
+        return target
 
 
 class LaunchSerializer(Strict, serializers.Serializer):
@@ -79,6 +92,20 @@ class Settings(ProjectApi):
     def patch(self, request: Request) -> Response:
         configure(self.project.campaign, **self.validated(SettingsSerializer, partial=True))
         return self.get(request)
+
+
+class Recipe(ProjectApi):
+    serializer_class = RecipeSerializer
+
+    def get(self, request: Request) -> Response:
+        """How votes are bought, and the percent of questions that `thrifty` should get right."""
+        return self.one(self.project.campaign)
+
+    @extend_schema(responses={200: RecipeSerializer, 202: BackgroundJobSerializer})
+    def put(self, request: Request) -> Response:
+        """With no target, `thrifty` aims to match `paper`. In a large project this is a job."""
+        job = running.change_recipe(self.project, **self.validated(RecipeSerializer))
+        return self.started(job) if job else self.get(request)
 
 
 class Launch(ProjectApi):
