@@ -11,6 +11,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
+from crowd.store import batches
+
 Migration = tuple[str, str]
 Model = type[models.Model]
 
@@ -101,7 +103,8 @@ def load(model: Model, file: IO[bytes]) -> int:
                     copy.write_row(row)
         else:
             places = ", ".join(["%s"] * len(fields))
-            cursor.executemany(f"INSERT INTO {table} VALUES ({places})", _rows(fields, file))
+            for rows in batches(_rows(fields, file), CHUNK):
+                cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
             cursor.execute(statement)
     return model._base_manager.count()
