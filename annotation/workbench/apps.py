@@ -10,5 +10,8 @@ class WorkbenchConfig(AppConfig):
             "annotation.workbench.figures.thrift.keep_thrift",
             "annotation.workbench.alerts.sending.send_due",
         ],
-        "slow": ["annotation.workbench.jobs.run_next"],
+        "slow": [
+            "annotation.workbench.jobs.run_next",
+            "annotation.workbench.figures.forecast.refresh_estimate",
+        ],
     }

@@ -12,7 +12,7 @@ from annotation.projects import create_project, launch
 from annotation.thrifty.reports import audit_figures, savings
 from annotation.workbench import running
 from annotation.workbench.figures import costs, thrift
-from annotation.workbench.figures.forecast import keep_estimate
+from annotation.workbench.figures.forecast import keep_estimate, refresh_estimate
 from annotation.workbench.jobs import run_next
 from annotation.workbench.models import Role
 from crowd.campaigns import configure
@@ -74,7 +74,7 @@ def test_in_a_large_project_a_new_recipe_is_a_job_and_needs_a_new_estimate(db, m
 
     # A review moves the forecast of votes. That must not blank the dashboard meanwhile.
     project.campaign.forecast = {"votes": 2.5}
-    assert costs.current_costs(project) == first and keep_estimate(project)
+    assert costs.current_costs(project) == first and refresh_estimate(project)
     assert costs.current_costs(project).chosen.expected > first.chosen.expected
 
 

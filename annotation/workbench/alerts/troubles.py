@@ -21,7 +21,7 @@ DUTIES = {
 NEEDS = {
     "trouble": "a call failed, and is being tried again.",
     "obstacle": "{text}",
-    "bonus": "{payments} of {amount} in all may have been sent, and never showed.",
+    "bonus": "the outcome of {payments} is unknown ({amount}).",
     "held": "{seats} held for a decision.",
     "owed": "{amount} is owed for work on {seats}, returned or rejected.",
 }

@@ -34,6 +34,13 @@ class Forecast:
 
 
 def keep_estimate(project: Project) -> bool:
+    """After a new choice, which a manager is waiting to see."""
+    made_for = summary_of(project).estimate_of
+    return made_for != choices_of(project, article_states(project)) and refresh_estimate(project)
+
+
+def refresh_estimate(project: Project) -> bool:
+    """After each review too. That takes seconds in a large project, so it is slow work."""
     states = article_states(project)
     choices = choices_of(project, states)
     if states[Article.State.NEW] or is_current(summary_of(project), project, choices):
