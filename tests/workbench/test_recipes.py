@@ -16,7 +16,7 @@ from annotation.workbench.figures.forecast import keep_estimate, refresh_estimat
 from annotation.workbench.jobs import run_next
 from annotation.workbench.models import Role
 from crowd.campaigns import configure
-from crowd.models import Campaign
+from crowd.models import Campaign, Question
 from crowd.pay.money import money
 from crowd.upkeep import review
 from tests.helpers import Oracle, joined, launched, samples
@@ -94,10 +94,16 @@ def test_the_dashboard_follows_a_thrifty_project_to_its_end(db):
     assert catch_up(project).forecast.cost == project.campaign.spent
     assert midway.cost == pytest.approx(project.campaign.spent, rel=0.25)
 
+    # So small a project may draw no audit that counts, so some are made.
+    by_model = Question.objects.filter(state="decided", applies=True, answers=None)
+    for one in by_model.order_by("pk")[:20]:
+        one.scrutiny, one.tally = Question.Scrutiny.AUDIT, {one.decision: 3}
+        one.save(update_fields=["scrutiny", "tally"])
     assert thrift.keep_thrift(project) and not thrift.keep_thrift(project)
     saved, audit = savings(project), audit_figures(project)
     viewer = member(project, "vera", Role.VIEWER)
     found = Api(project, viewer).get("status/").json()["thrifty"]
+    assert audit["audited"] >= 10
     assert (found["savings"], found["audit"]) == (saved, audit)
     shown = signed_in(viewer).get("/projects/news/").text
     assert saved["saved"] > 0 and money(saved["saved"], "USD") in shown

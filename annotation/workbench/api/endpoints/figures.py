@@ -59,7 +59,7 @@ class SavingsSerializer(serializers.Serializer):
 
 class AuditSerializer(serializers.Serializer):
     audited = serializers.IntegerField()
-    errors = serializers.IntegerField()
+    errors = serializers.IntegerField()  # type: ignore[assignment]
     error_percent = serializers.FloatField()
     interval = serializers.ListField(child=serializers.FloatField(), help_text="At 95%.")
 
