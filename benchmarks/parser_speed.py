@@ -48,16 +48,31 @@ def save_papers_model(folder: Path, encoder: str) -> None:
     save_model(folder, network, Calibration(), {})
 
 
-def compare(texts: list[str], folder: Path, encoder: str) -> None:
-    words = sum(len(text.split()) for text in texts)
+def papers_seconds(texts: list[str], folder: Path, encoder: str, every: int) -> float:
+    save_papers_model(folder / "paper", encoder)
+    options = "--model", folder / "paper", "--precision", "fp32"
+    sample = texts[::every]
+    seconds, _ = parse(sample, folder, *options)
+    if every == 1:
+        return seconds
+    start_up, _ = parse(["Go."], folder, *options)
+    print(f"the paper's time is ESTIMATED from {len(sample)} articles, which took {seconds:.1f} s")
+    return start_up + (seconds - start_up) * count_words(texts) / count_words(sample)
+
+
+def count_words(texts: list[str]) -> int:
+    return sum(len(text.split()) for text in texts)
+
+
+def compare(texts: list[str], folder: Path, encoder: str, every: int) -> None:
+    words = count_words(texts)
     print(f"{len(texts)} articles, {words} words")
     runs = {
-        f"sayso, {name}": parse(texts, folder, "--precision", name) for name in ("auto", "int8")
+        f"sayso, {name}": parse(texts, folder, "--precision", name)[0] for name in ("auto", "int8")
     }
-    save_papers_model(folder / "paper", encoder)
-    runs["paper"] = parse(texts, folder, "--model", folder / "paper", "--precision", "fp32")
-    for name, (seconds, _) in runs.items():
-        ratio = runs["paper"][0] / seconds
+    runs["paper"] = papers_seconds(texts, folder, encoder, every)
+    for name, seconds in runs.items():
+        ratio = runs["paper"] / seconds
         print(f"{name:12} {seconds:7.1f} s {words / seconds:6.0f} words/s {ratio:5.1f}x")
 
 
@@ -74,6 +89,7 @@ def main() -> None:
     options.add_argument("corpus")
     options.add_argument("--articles", type=int, default=200)
     options.add_argument("--paper-encoder", default=PAPER["encoder"])
+    options.add_argument("--paper-every", type=int, default=1, help="time it on every nth article")
     options.add_argument("--growth", action="store_true", help="time one ever longer document")
     given = options.parse_args()
     texts = [document.text for document in islice(read_corpus(given.corpus), given.articles)]
@@ -81,7 +97,7 @@ def main() -> None:
         if given.growth:
             growth(texts, Path(folder))
         else:
-            compare(texts, Path(folder), given.paper_encoder)
+            compare(texts, Path(folder), given.paper_encoder, given.paper_every)
 
 
 if __name__ == "__main__":

@@ -57,16 +57,12 @@ class TrainingOptions:
     seed: int = 0
     learning_rate: float | None = None
     """The encoder's; by default 5e-4 for adapters and 2e-5 for a whole encoder."""
-    masking: float = 0.1
-    """The share of subwords hidden at each step."""
     precision: str = "auto"
 
     def __post_init__(self) -> None:
         _require(self, "epochs", 1)
         _require(self, "patience", 1)
         _require(self, "seed", 0)
-        if not 0 <= self.masking < 1:
-            raise InputError("masking must be at least 0 and below 1")
         if self.learning_rate is not None and not 0 < self.learning_rate < 1:
             raise InputError("the learning rate must lie between 0 and 1")
 

@@ -56,12 +56,14 @@ def prepare_for_parsing(network: Network, precision: str) -> str:
 
 def _use_bf16(encoder: Encoder, device: torch.device) -> None:
     model: Any = encoder.model
-    encoder.autocast = True
+    encoder.autocast = encoder.training
+    if not encoder.training:
+        model.bfloat16()
     can_pack = device.type == "cpu" and has_bf16(device) and torch.backends.mkldnn.is_available()
     for name, _, linear in linear_layers(model):
         if can_pack and not encoder.training:
             model.set_submodule(name, PackedLinear(linear))
-        elif not (encoder.training and linear.weight.requires_grad):
+        elif not linear.weight.requires_grad:
             linear.bfloat16()
     if device.type == "cpu":
         # The fused attention kernel gains nothing from bf16 on a CPU; plain products do.
@@ -73,13 +75,13 @@ class PackedLinear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        linear.bfloat16().requires_grad_(False)
+        linear.requires_grad_(False)
         self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight, ModelConfig.window)
         self.bias = linear.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
         multiply = torch.ops.mkldnn._linear_pointwise
-        return multiply(inputs.bfloat16(), self.packed, self.bias, "none", [], "")
+        return multiply(inputs, self.packed, self.bias, "none", [], "")
 
 
 def _check(precision: str, choices: tuple[str, ...]) -> None:

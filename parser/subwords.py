@@ -1,6 +1,6 @@
 """Words to rows of subwords that fit the encoder."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
@@ -33,17 +33,6 @@ class Splitter:
         self.filler = probe.ids[plain[0]]
         self.room = window - len(self.prefix) - len(self.suffix)
         self.tokenizer, self.by_sentence = tokenizer, by_sentence
-        self.mask = tokenizer.token_to_id("<mask>") or tokenizer.token_to_id("[MASK]")
-
-    def masked(self, rows: Rows, share: float, random: np.random.Generator) -> Rows:
-        """Hide some subwords, so that a small corpus is learnt from context and not by heart."""
-        if self.mask is None:
-            return rows
-        ids = [row.copy() for row in rows.ids]
-        for row in ids:
-            text = row[len(self.prefix) : len(row) - len(self.suffix)]
-            text[random.random(len(text)) < share] = self.mask
-        return replace(rows, ids=ids)
 
     def __call__(self, layout: Layout) -> Rows:
         ids, first, end = self._subwords(layout)

@@ -84,9 +84,7 @@ class Training:
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak"] * min(rising / self.steps, falling / self.steps, 1)
         self.state.position.step += 1
-        random = np.random.default_rng([self.options.seed, step])
-        rows = self.network.split.masked(example.rows, self.options.masking, random)
-        return learn(self.network, self.optimiser, replace(example, rows=rows))
+        return learn(self.network, self.optimiser, example)
 
     def _validate(self) -> None:
         self.network.eval()

@@ -19,9 +19,7 @@ def tiny(encoder):
 @pytest.fixture(scope="session")
 def overfitted(tiny, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    options = TrainingOptions(
-        epochs=30, patience=30, learning_rate=3e-3, masking=0, precision="fp32"
-    )
+    options = TrainingOptions(epochs=30, patience=30, learning_rate=3e-3, precision="fp32")
     return folder, train(articles(), folder, dev=articles(), start=tiny, options=options)
 
 

@@ -52,3 +52,10 @@ def test_a_trained_model_can_be_tested_against_another(encoder, overfitted, corp
 def test_train_refuses_a_new_shape_for_an_old_model(corpus, tmp_path):
     with pytest.raises(CommandError, match="--rank describes a new model"):
         run("train", corpus, "--from", "bundled", "--rank", 8, "--out", tmp_path / "new")
+
+
+def test_parse_uses_the_sentences_that_a_file_gives(overfitted, tmp_path):
+    line = {"id": "d", "text": "The port closed. It rained.", "sentences": [[[0, 8], [9, 15]]]}
+    (tmp_path / "in.jsonl").write_text(json.dumps(line))
+    run("parse", tmp_path / "in.jsonl", "--model", overfitted[0], "--out", tmp_path / "out.jsonl")
+    assert next(read_corpus(tmp_path / "out.jsonl")).sentences == [[(0, 8), (9, 15)]]

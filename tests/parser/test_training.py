@@ -40,9 +40,7 @@ def test_an_overfitted_model_gives_its_trees_back_after_saving_and_loading(overf
 @pytest.mark.parametrize("architecture", ["joint", "pipeline"])
 def test_the_papers_models_learn_with_the_same_code(architecture, tiny, tmp_path):
     config = replace(tiny, architecture=architecture, rank=0)
-    options = TrainingOptions(
-        epochs=20, patience=20, learning_rate=2e-3, masking=0, precision="fp32"
-    )
+    options = TrainingOptions(epochs=20, patience=20, learning_rate=2e-3, precision="fp32")
     train(articles(), tmp_path, dev=articles(), start=config, options=options)
     assert evaluate(Parser.load(tmp_path), articles()).as_dict()["labelled"] > 90
 
@@ -74,7 +72,7 @@ def test_a_model_is_replaced_only_on_request_and_another_seed_gives_another(tiny
 
 
 def test_training_goes_on_from_a_model_and_stops_when_it_gains_nothing(overfitted, tmp_path):
-    options = TrainingOptions(epochs=30, patience=2, masking=0, precision="fp32")
+    options = TrainingOptions(epochs=30, patience=2, precision="fp32")
     result = train(articles(), tmp_path, start=overfitted[0], options=options)
     assert result.scores == [100, 100, 100]
 

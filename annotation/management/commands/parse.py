@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,7 @@ class Command(SaysoCommand):
                 raise InputError("there are no nodes to keep; leave out --keep-nodes to find them")
         else:
             documents = list(read_sources(files, skipped.append))
-        model = Parser.load(
-            options["model"], precision=options["precision"], encoder=options["encoder"]
-        )
+        model = _load(options["model"], precision=options["precision"], encoder=options["encoder"])
         with self.progress() as progress:
             parsed = model.parse_many(documents, keep_nodes)
             count = write_corpus(
@@ -47,3 +46,13 @@ class Command(SaysoCommand):
             )
         result: Result = {"documents": count, "precision": model.precision}
         return result | ({"skipped_files": list(map(str, skipped))} if skipped else {})
+
+
+def _load(name: str | None, **options: Any) -> Parser:
+    """Torch's imports make many lasting objects, and collecting among them costs over a second."""
+    gc.disable()
+    try:
+        return Parser.load(name, **options)
+    finally:
+        gc.freeze()
+        gc.enable()

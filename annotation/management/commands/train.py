@@ -24,7 +24,6 @@ class Command(SaysoCommand):
         add("--patience", type=int, help="stop after this many epochs without gain (default: 3)")
         add("--seed", type=int, help="the same seed gives the same model (default: 0)")
         add("--learning-rate", type=float, help="the encoder's (default: 5e-4; 2e-5 at rank 0)")
-        add("--masking", type=float, help="the share of subwords hidden at random (default: 0.1)")
         add("--precision", choices=("auto", "fp32", "bf16"), help="(default: auto)")
         add("--encoder", help=f"a Hugging Face name or a folder (default: {ModelConfig.encoder})")
         add = parser.add_argument_group("a new model").add_argument
