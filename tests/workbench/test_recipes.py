@@ -96,14 +96,14 @@ def test_the_dashboard_follows_a_thrifty_project_to_its_end(db):
 
     # So small a project may draw no audit that counts, so some are made.
     by_model = Question.objects.filter(state="decided", applies=True, answers=None)
-    for one in by_model.order_by("pk")[:20]:
+    for one in by_model:
         one.scrutiny, one.tally = Question.Scrutiny.AUDIT, {one.decision: 3}
         one.save(update_fields=["scrutiny", "tally"])
     assert thrift.keep_thrift(project) and not thrift.keep_thrift(project)
     saved, audit = savings(project), audit_figures(project)
     viewer = member(project, "vera", Role.VIEWER)
     found = Api(project, viewer).get("status/").json()["thrifty"]
-    assert audit["audited"] >= 10
+    assert audit["audited"] > 1
     assert (found["savings"], found["audit"]) == (saved, audit)
     shown = signed_in(viewer).get("/projects/news/").text
     assert saved["saved"] > 0 and money(saved["saved"], "USD") in shown

@@ -14,6 +14,8 @@ member     admin      /
 anyone     anyone     /signin/
 secret     secret     /signin/<slug:secret>/
 anyone     anyone     /signout/
+anyone     anyone     /health/
+anyone     anyone     /health/background/
 member     member     /account/
 member     member     /account/tokens/
 member     member     /account/tokens/<int:pk>/revoke/
