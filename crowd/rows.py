@@ -15,7 +15,7 @@ M = TypeVar("M", bound=models.Model)
 KEYS = orjson.OPT_NON_STR_KEYS
 
 
-def select(sql: str, *values: object) -> list[tuple[Any, ...]]:
+def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     """Run a statement. A list among the values stands for a bracketed list, as after IN."""
     places = [_brackets(len(value)) if isinstance(value, list) else "%s" for value in values]
     flat = [one for value in values for one in (value if isinstance(value, list) else [value])]

@@ -78,7 +78,7 @@ class Table:
                 self.known[n, row.index(one.known)] = 1
             elif one.guess:
                 self.guess[n, : len(row)] = [max(one.guess.get(x, 0), LEAST_GUESS) for x in row]
-        self.is_gold, self.is_guessed = self.known.any(1), self.guess.any(1)
+        self.is_gold, self.is_guessed = self.known.sum(1) > 0, self.guess.sum(1) > 0
         self.guessed_group = self.group[np.arange(len(items)), self.guess.argmax(1)]
 
         self.workers = sorted({*workers, *(worker for one in items for worker, _ in one.votes)})

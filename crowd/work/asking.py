@@ -62,7 +62,7 @@ class Wanted:
 
 def unread_subjects(campaign: Campaign, limit: int) -> list[int]:
     unread = Question.objects.filter(stage__in=campaign.stages.all(), unread=True)
-    return list(unread.values_list("subject", flat=True).distinct()[:limit])
+    return [subject for (subject,) in unread.values_list("subject").distinct()[:limit] if subject]
 
 
 def read_outcomes(subjects: Collection[int]) -> dict[int, Outcomes]:

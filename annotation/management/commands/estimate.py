@@ -8,6 +8,7 @@ from annotation.estimating import Estimate, estimates
 from annotation.importing import analyse_new
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand, table
+from annotation.recruiting import extra_costs
 from crowd.errors import Refusal
 from crowd.pay.money import money
 
@@ -31,6 +32,7 @@ class Command(ProjectCommand):
             **_totals(found),
             **asdict(found),
             "recipes": {name: _totals(one) for name, one in by_recipe.items()},
+            "marketplaces": {name: one.total for name, one in extra_costs(project).items()},
         }
 
     def show(self, result: Result, console: Console) -> None:
@@ -45,6 +47,10 @@ class Command(ProjectCommand):
         console.print(
             table([{"recipe": name, **in_money(one)} for name, one in result["recipes"].items()])
         )
+        for name, cents in result["marketplaces"].items():
+            console.print(
+                f"On {name}, fees and minimum pay add {money(cents, result['currency'])}."
+            )
         console.print('\n"Most" is if every page earns the top rate and every vote is split.')
 
 
