@@ -89,4 +89,6 @@ def summary(project: Project) -> list[str]:
             f"questions: {audit['error_percent']:.1f}%, with a 95% interval of "
             f"{audit['interval'][0]:.1f}% to {audit['interval'][1]:.1f}%."
         )
+    elif project.preannotate:
+        lines.append("No audit has yet fallen on a question that the model would decide alone.")
     return lines

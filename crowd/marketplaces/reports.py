@@ -84,8 +84,7 @@ def _owed(recruitment: Recruitment) -> list[Need]:
             seat.worker.name,
             owed[seat.pk],
         )
-        for seat in seats
-        if owed[seat.pk] > 0
+        for seat in seats.filter(pk__in=list(+owed))
     ]
 
 

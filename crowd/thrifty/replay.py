@@ -4,7 +4,6 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from statistics import median_high
 
 from crowd.quality.survival import reason_to_remove
 from crowd.thrifty.beliefs import Calibration, Item, Table
@@ -81,7 +80,9 @@ def replay_paper(recording: Recording) -> Replayed:
 def replay_thrifty(recording: Recording, target: float | None = None) -> Replayed:
     """Items arrive in growing batches, and the calibration is fitted again after each."""
     on_offer = {item: votes[:MOST_THRIFTY_VOTES] for item, votes in recording.on_offer.items()}
-    names, most = list(on_offer), max(1, median_high(map(len, on_offer.values())))
+    names = list(on_offer)
+    # Recorded votes run out sooner for some items than for others, and the forecast must know.
+    depths = Counter(max(1, len(votes)) for votes in on_offer.values())
     bought = dict.fromkeys(names, 0)
 
     def items(of: Iterable[str]) -> list[Item]:
@@ -92,9 +93,8 @@ def replay_thrifty(recording: Recording, target: float | None = None) -> Replaye
         seen = [*recording.gold, *items(names[:closed])]
         calibration, outlook = fit(Table(seen)) if seen else Calibration(), None
         if voters := [worker for one in seen if not one.known for worker, _ in one.votes]:
-            outlook = forecast(
-                [play([Item(recording.labels)], voters, calibration, most)], [1], target
-            )
+            played = [play([Item(recording.labels)], voters, calibration, most) for most in depths]
+            outlook = forecast(played, [*depths.values()], target)
         if closed == len(names):
             break
         confidence = outlook.confidence if outlook else FIRST_CONFIDENCE

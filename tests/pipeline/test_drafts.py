@@ -8,7 +8,8 @@ from annotation.models import Article, Project
 from sayso.formats import read_corpus
 from sayso.scoring import score
 from sayso.trees import problems
-from tests.helpers import samples
+from tests.helpers import Oracle, joined, launched, samples
+from tests.parser.corpus import articles, save_tiny_encoder
 from tests.pipeline.test_commands import said, sayso
 
 pytestmark = pytest.mark.django_db
@@ -51,3 +52,15 @@ def test_a_parser_that_cannot_load_is_reported_and_holds_up_nothing_else(tmp_pat
     drafts.request_drafts(Project.objects.get(), str(tmp_path))
     do_what_is_due()
     assert str(tmp_path) in Project.objects.get().troubles["annotation.drafts.draft_some"]
+
+
+def test_a_parser_trains_on_a_projects_train_split_and_stops_by_its_dev_split(tmp_path):
+    project = launched(articles())
+    Oracle(project, articles()).finish(joined(project, *"abc"))
+    project.articles.update(split="train")
+    project.articles.filter(name__in=["d0", "d1"]).update(split="dev")
+    project.articles.filter(name="d2").update(split="test")
+    save_tiny_encoder(tmp_path / "encoder")
+    shape = ["--encoder", tmp_path / "encoder", "--window", 64, "--epochs", 1]
+    result = sayso("train", "--project", "news", "--out", tmp_path / "model", *shape)
+    assert (result["documents"], result["held_out"]) == (9, 2)

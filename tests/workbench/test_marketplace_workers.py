@@ -32,4 +32,4 @@ def test_their_id_is_erased_once_they_are_paid_and_recruiting_has_stopped(db, na
         after = market.books()
         assert not world.campaign.workers.filter(name=visitor.name).exists()
         assert not world.project.reconciled.exists()
-        assert (after.earned, after.paid, after.fees) == (before.earned, before.paid, before.fees)
+        assert after == before

@@ -11,16 +11,12 @@ from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand
 from annotation.models import Project
 from annotation.recruiting import open_up, sandbox_copy, work_left
+from annotation.workbench.marketplaces import CHOICES
 from crowd.errors import Refusal
 from crowd.marketplaces import launching, reports
 from crowd.marketplaces.models import Mode
 from crowd.marketplaces.plans import MTURK, PROLIFIC, Plan
 from crowd.pay.money import decimal_amount, money, parse_amount
-
-ONLY_ON = {
-    PROLIFIC: ("minutes", "hourly", "filters"),
-    MTURK: ("countries", "approval_percent", "approved_hits"),
-}
 
 
 class Command(ProjectCommand):
@@ -108,9 +104,9 @@ class Command(ProjectCommand):
 def _plan(project: Project, name: str, options: dict[str, Any]) -> Plan:
     plan = launching.plan_of(project.campaign, name)
     given = {key: options[key] for key in asdict(plan) if options[key] is not None}
-    for other, keys in ONLY_ON.items():
-        if other != name and (wrong := [key for key in keys if key in given]):
-            raise Refusal(f"--{wrong[0].replace('_', '-')} is for {other} only.")
+    if wrong := given.keys() - CHOICES[name]:
+        other = MTURK if name == PROLIFIC else PROLIFIC
+        raise Refusal(f"--{min(wrong).replace('_', '-')} is for {other} only.")
     if "hourly" in given:
         given["hourly"] = parse_amount(given["hourly"])
     return replace(plan, **given)

@@ -1,21 +1,31 @@
+from collections.abc import Iterable
 from dataclasses import asdict, fields
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.exporting import finished_documents
 from annotation.management.base import Result, SaysoCommand
+from annotation.management.project_command import ensure_database
+from annotation.models import Article
+from annotation.projects import find_project
+from crowd.errors import Refusal
 from parser import ModelConfig, TrainingOptions, TrainingProgress, train
 from parser.config import ARCHITECTURES
+from sayso.document import Document
 from sayso.errors import InputError
 from sayso.formats import read_corpus
 
 
 class Command(SaysoCommand):
     help = "Train a parser. After a kill, the same command goes on from the last checkpoint."
+    refusals = (*SaysoCommand.refusals, Refusal)
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("corpus", metavar="TRAIN", help="an annotated corpus")
+        source = parser.add_mutually_exclusive_group(required=True).add_argument
+        source("corpus", nargs="?", metavar="TRAIN", help="an annotated corpus")
+        source("--project", metavar="NAME", help="or a project's finished train and dev articles")
         add("--dev", help="a corpus for early stopping and calibration (default: a tenth of TRAIN)")
         add("--out", required=True, metavar="DIR", help="the folder for the model")
         add("--from", dest="start", metavar="MODEL", help="go on from 'bundled' or a model folder")
@@ -39,6 +49,7 @@ class Command(SaysoCommand):
         if options["start"] and shape:
             option = next(iter(shape)).replace("_", "-")
             raise InputError(f"--{option} describes a new model; leave out either it or --from")
+        documents, dev = _documents(options)
         with self.progress() as bar:
             task = bar.add_task("Loading", total=None)
 
@@ -48,9 +59,9 @@ class Command(SaysoCommand):
                 bar.update(task, completed=state.step, total=state.steps, description=title)
 
             result = train(
-                read_corpus(options["corpus"]),
+                documents,
                 options["out"],
-                dev=read_corpus(options["dev"]) if options["dev"] else None,
+                dev=dev,
                 start=options["start"] or ModelConfig(**shape),
                 encoder=encoder,
                 options=TrainingOptions(**_given(TrainingOptions, options)),
@@ -58,6 +69,16 @@ class Command(SaysoCommand):
                 overwrite=options["overwrite"],
             )
         return {"model": options["out"], **asdict(result), "labelled": max(result.scores)}
+
+
+def _documents(options: dict[str, Any]) -> tuple[Iterable[Document], Iterable[Document] | None]:
+    dev = read_corpus(options["dev"]) if options["dev"] else None
+    if options["project"] is None:
+        return read_corpus(options["corpus"]), dev
+    ensure_database()
+    project = find_project(options["project"])
+    own_dev = list(finished_documents(project, Article.Split.DEV))
+    return finished_documents(project, Article.Split.TRAIN), dev or own_dev or None
 
 
 def _given(settings: type, options: dict[str, Any]) -> dict[str, Any]:
