@@ -1,5 +1,6 @@
 """Files that people upload. They wait in the data folder until a job has read them."""
 
+import lzma
 import secrets
 import shutil
 import zipfile
@@ -25,6 +26,15 @@ from sayso.errors import InputError
 MOST_UNPACKED_BYTES = 500 * 2**20
 MOST_UNPACKED_FILES = 50_000
 MOST_LISTED = 100
+DAMAGED = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    UnicodeDecodeError,
+    RuntimeError,
+    EOFError,
+    OSError,
+)
 
 
 def upload_articles(project: Project, files: Sequence[UploadedFile]) -> Job:
@@ -98,7 +108,7 @@ def _unpacked(paths: list[Path]) -> Iterator[Path]:
                     limit = f"{MOST_UNPACKED_BYTES // 2**20} MB or {MOST_UNPACKED_FILES:,} files"
                     raise InputError(f"unpacks to more than {limit}; upload it in parts", path)
                 archive.extractall(folder)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
+        except DAMAGED as error:
             cause = "cannot be unpacked; make the ZIP file again, with no password"
             raise InputError(cause, path) from error
         yield folder

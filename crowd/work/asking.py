@@ -104,7 +104,7 @@ def _add(held: Campaign, asks: list[tuple[int, Ask]]) -> None:
             question.scrutiny = Question.Scrutiny.BLIND
         elif one.guess:
             question.guess = one.guess
-            if random.Random(f"{held.seed}:{subject}:{one.key}").random() < AUDIT_SHARE:
+            if random.Random(f"{held.seed}:{one.key}:{one.content}").random() < AUDIT_SHARE:
                 question.scrutiny = Question.Scrutiny.AUDIT
         if not held.is_thrifty:
             make_room(held, question, question.stage.votes)

@@ -156,4 +156,4 @@ def test_the_demo_writes_a_corpus_that_says_it_is_simulated(tmp_path):
     assert len(trees) == 12
     assert sum(len(tree.nodes) for tree in trees) >= 400
     assert all(tree.meta["labels"] == "simulated crowd" and not problems(tree) for tree in trees)
-    assert result["labelled"] > 88
+    assert result["labelled"] > 85

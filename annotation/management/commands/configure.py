@@ -19,7 +19,7 @@ class Command(ProjectCommand):
     help = "Show or change settings: budget=250 wage_floor=12, or --stage strength threshold=75."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("settings", nargs="*", metavar="NAME=VALUE")
+        parser.add_argument("changes", nargs="*", metavar="NAME=VALUE")
         parser.add_argument("--stage", help='a stage\'s key, or "all"')
         parser.add_argument(
             "--text",
@@ -33,7 +33,7 @@ class Command(ProjectCommand):
         project, key = self.project(options), options["stage"]
         campaign = project.campaign
         changes = dict(
-            _parse(one, STAGE_SETTINGS if key else CAMPAIGN_SETTINGS) for one in options["settings"]
+            _parse(one, STAGE_SETTINGS if key else CAMPAIGN_SETTINGS) for one in options["changes"]
         )
         text = options["text"] and read_text(options["text"])
         if not key:
