@@ -82,7 +82,9 @@ def play(
     sureness[0] *= distrusts(table, calibration)[items] < TRUSTED
     sureness[-1] = 1
     stops = (sureness >= CONFIDENCES[:, None, None]).argmax(1)
-    paper = (beliefs[-1] * _majority(np.array(cast), prior.shape[1])).sum(1).mean()
+    shares = beliefs[-1] * _majority(np.array(cast), prior.shape[1])
+    # Where votes run out, `paper` gives a tie to the better workers, much as the belief would.
+    paper = (shares.sum(1) if most_votes >= 5 else shares.max(1) * (shares > 0).sum(1)).mean()
     less = calibration.optimism
     return Played(right[stops, rows].mean(1) - less, stops.mean(1), float(paper) - less)
 
