@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from html import unescape
 from unittest import mock
 
@@ -42,6 +42,10 @@ class Clock:
     def now(self, tz=None):
         self.time += timedelta(microseconds=1)
         return self.time
+
+    def __instancecheck__(self, value):
+        """It stands in for the class, of which Django's form widgets ask this."""
+        return isinstance(value, datetime)
 
     def skip(self, **span):
         self.time += timedelta(**span)

@@ -71,7 +71,7 @@ def test_a_newcomer_goes_from_sign_in_to_a_downloaded_release(browser, live_serv
     expect(page.locator("#links code")).to_have_count(3)
 
     go(page, "Launch")
-    expect(page.get_by_role("row", name="Total")).to_contain_text("$")
+    expect(page.get_by_role("row", name="Total")).to_contain_text(["$", "$"])
     page.get_by_label("Budget").fill("50")
     press(page, "Save budget")
     page.get_by_label("Articles in the pilot").fill("1")
