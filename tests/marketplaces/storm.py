@@ -54,6 +54,8 @@ class Killer:
             yield
         except Killed:
             self.kills += 1
+            # A kill in a transaction with no savepoint must not doom the one around the whole run.
+            connection.needs_rollback = False
         finally:
             self.left = None
 
