@@ -74,11 +74,14 @@ def make_confidently_wrong(project: Project, seed: int) -> None:
     chance = random.Random(seed)
 
     def distorted(choices: dict[str, float]) -> dict[str, float]:
-        best, *others = sorted(choices, key=choices.__getitem__, reverse=True)
+        best, *others = sorted(choices, key=lambda label: (-choices[label], label))
         return {chance.choice(others[:3]) if others and chance.random() < WRONG_SHARE else best: 1}
 
-    for article in project.articles.all():
-        for belief in (one for kind in article.beliefs.values() for one in kind.values()):
+    for article in project.articles.order_by("pk"):
+        # PostgreSQL gives the keys back in an order of its own.
+        for belief in (
+            one for _, kind in sorted(article.beliefs.items()) for _, one in sorted(kind.items())
+        ):
             belief["node"] = int((belief["node"] > 0.5) != (chance.random() < WRONG_SHARE))
             belief["parents"] = distorted({"author": 0, "unspecified": 0, **belief["parents"]})
             belief["strengths"] = distorted(belief["strengths"])

@@ -45,6 +45,8 @@ class Calibration:
     temperature: float = 1.0
     distrust: dict[str, float] = field(default_factory=dict)
     """By the group that the model guesses: how often the guess is taken to say nothing."""
+    mean_distrust: float = 1.0
+    """Over all the guesses that have been checked, whatever their group."""
     optimism: float = 0.0
     """How much more often beliefs claim to be right than, on gold, they are."""
 

@@ -15,7 +15,6 @@ from crowd.thrifty.beliefs import (
     Calibration,
     Item,
     Table,
-    distrusts,
     error_rates,
     likelihoods,
     mistakes,
@@ -23,7 +22,7 @@ from crowd.thrifty.beliefs import (
     priors,
     vote_evidence,
 )
-from crowd.thrifty.stopping import TRUSTED
+from crowd.thrifty.stopping import trusted
 
 CONFIDENCES = 1 - np.geomspace(0.45, 0.005, 60)
 PLAYS = 3000
@@ -79,7 +78,7 @@ def play(
     # Scoring by the belief after all the votes has the mean of scoring by `truth`, and less noise.
     right = np.array([beliefs[-1][rows, belief.argmax(1)] for belief in beliefs])
     sureness = np.array([belief.max(1) for belief in beliefs])
-    sureness[0] *= distrusts(table, calibration)[items] < TRUSTED
+    sureness[0] *= trusted(table, calibration)[items]
     sureness[-1] = 1
     stops = (sureness >= CONFIDENCES[:, None, None]).argmax(1)
     shares = beliefs[-1] * _majority(np.array(cast), prior.shape[1])

@@ -86,7 +86,10 @@ def _with_trust(table: Table, calibration: Calibration, likelihood: np.ndarray) 
     best = int(np.logaddexp.reduce(fits, axis=2).sum(1).argmax())
     means = normalised(np.exp(fits[best] - fits[best].max(1, keepdims=True))) @ DISTRUSTS
     distrust = {table.groups[group]: float(means[group]) for group in np.flatnonzero(enough)}
-    return replace(calibration, temperature=TEMPERATURES[best], distrust=distrust)
+    mean = float(np.average(means[enough], weights=in_group.sum(0)[enough]))
+    return replace(
+        calibration, temperature=TEMPERATURES[best], distrust=distrust, mean_distrust=mean
+    )
 
 
 def _shares(table: Table, belief: np.ndarray) -> dict[str, float]:

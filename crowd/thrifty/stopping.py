@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from crowd.thrifty.beliefs import Calibration, Item, Table, distrusts, posteriors
 
 # Until there are votes to learn from.
@@ -10,7 +12,7 @@ FIRST_CONFIDENCE = 0.85
 # A closed question opens again only if its doubt grows by this factor, so that it cannot flap.
 LEEWAY = 1.15
 # A model that is distrusted more than this decides nothing alone.
-TRUSTED = 0.25
+TRUSTED = 0.2
 
 
 class Belief(NamedTuple):
@@ -20,11 +22,17 @@ class Belief(NamedTuple):
     """Whether a trusted model guessed this label."""
 
 
+def trusted(table: Table, calibration: Calibration) -> np.ndarray:
+    """(N,): whether the guess may decide alone. A poor model can look good on one answer by luck,
+    and would then get few votes to show it up, so its record on the others counts too."""
+    return np.maximum(distrusts(table, calibration), calibration.mean_distrust) < TRUSTED
+
+
 def believe(items: Sequence[Item], calibration: Calibration) -> list[Belief]:
     table = Table(items)
     belief = posteriors(table, calibration)
     best = belief.argmax(1)
-    guessed = (table.guess.argmax(1) == best) & (distrusts(table, calibration) < TRUSTED)
+    guessed = (table.guess.argmax(1) == best) & trusted(table, calibration)
     return [
         Belief(labels[place], confidence, by_model)
         for labels, place, confidence, by_model in zip(
