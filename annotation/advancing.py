@@ -6,14 +6,15 @@ from annotation.models import Article, Project
 from annotation.thrifty.guesses import add_guesses
 from annotation.workflows import WORKFLOWS
 from crowd.models import Campaign, Question
-from crowd.store import locked, write
+from crowd.rows import write
+from crowd.store import locked
 from crowd.upkeep import keep_up
 from crowd.work.asking import Wanted, ask, make_blind, read_outcomes, unread_subjects
 from sayso.document import Document
 from sayso.formats.jsonl import to_record
 
 # Workers wait while a batch holds the lock, so batches are small.
-BATCH = 12
+BATCH = 6
 # More articles start only while fewer questions than this are waiting, so that articles finish
 # steadily, and a budget that runs out leaves few of them half done.
 BACKLOG = 5000
@@ -32,7 +33,7 @@ def advance(project: Project) -> bool:
 
 def follow_answers(project: Project) -> bool:
     stale = project.articles.filter(stale=True).values_list("pk", flat=True)
-    due = sorted({*stale, *unread_subjects(project.campaign, limit=100 * BATCH)})
+    due = sorted({*stale, *unread_subjects(project.campaign, limit=1200)})
     for start in range(0, len(due), BATCH):
         derive(project, due[start : start + BATCH])
     return bool(due)

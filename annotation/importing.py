@@ -16,7 +16,8 @@ from annotation.exporting import document_of
 from annotation.models import Article, Band, Project
 from annotation.splits import split_of
 from annotation.workflows import WORKFLOWS, Analysed
-from crowd.store import batches, write
+from crowd.rows import write
+from crowd.store import batches
 from preprocess.conllu import read_conllu
 from sayso.document import Document
 from sayso.errors import InputError

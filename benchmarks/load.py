@@ -9,6 +9,7 @@ docker-compose.yml, less the proxy; SQLite with `sayso serve`.
 """
 
 import argparse
+import gc
 import random
 import statistics
 import time
@@ -72,6 +73,8 @@ def main() -> None:
         for queue in ("quick", "slow"):
             site.wait_for_turn(queue)
         before = {name: service.cpu_seconds() for name, service in site.services.items()}
+        # A collection of this process's language model would stall every worker, not the server.
+        gc.freeze()
         load, chance = Load(backlog, pause, options.seconds), random.Random(0)
         with ThreadPoolExecutor(len(visitors)) as pool:
             list(pool.map(load.work, visitors, [chance.random() for _ in visitors]))

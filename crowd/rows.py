@@ -21,7 +21,7 @@ def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     flat = [one for value in values for one in (value if isinstance(value, list) else [value])]
     with connections["default"].cursor() as cursor:
         cursor.execute(sql % tuple(places), flat)
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall()
 
 
 def _brackets(size: int) -> str:
@@ -83,13 +83,29 @@ def _column(rows: Sequence[models.Model], field: Any) -> list[Any]:
 
 def write(rows: Sequence[models.Model], *names: str) -> None:
     """Save the named fields."""
-    if rows:
-        meta = rows[0]._meta
-        fields: list[Any] = [*map(meta.get_field, names), meta.pk]
-        *changes, which = (f'"{field.column}" = %s' for field in fields)
-        with connections["default"].cursor() as cursor:
-            sql = f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {which}"
-            cursor.executemany(sql, _values(rows, fields))
+    if not rows:
+        return
+    connection, meta = connections["default"], rows[0]._meta
+    fields: list[Any] = [*map(meta.get_field, names), meta.pk]
+    columns, values = [f'"{field.column}"' for field in fields], _values(rows, fields)
+    if connection.vendor == "postgresql" and len(rows) > 1:
+        select(_update_together(meta.db_table, columns, len(rows)), *values)
+        return
+    *changes, which = (f"{column} = %s" for column in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {which}", values)
+
+
+def _update_together(table: str, columns: list[str], size: int) -> str:
+    """One statement, as PostgreSQL takes longer to plan one than to change a row."""
+    *changes, key = columns
+    # This first row matches nothing. It gives each column its type.
+    types = ", ".join(f"(NULL::{table}).{column}" for column in columns)
+    return f"""
+        UPDATE {table} SET {", ".join(f"{column} = given.{column}" for column in changes)}
+        FROM (VALUES ({types}){", %s" * size}) AS given ({", ".join(columns)})
+        WHERE {table}.{key} = given.{key} RETURNING 1
+    """
 
 
 def insert(rows: Sequence[models.Model]) -> None:

@@ -13,6 +13,16 @@ from crowd.rows import fetch, write
 T = TypeVar("T")
 
 COUNTERS = ("spent", "reserved", "owed", "pages", "last_turn")
+# SQLite needs none, as a transaction takes its one write lock. Those who wait for a row that keeps
+# changing all wake at once and any may win, so an advisory lock first puts them in a line.
+POSTGRESQL_LOCK = "AND pg_advisory_xact_lock({:d}) IS NOT NULL FOR NO KEY UPDATE"
+
+
+def take_lock(campaign_id: int) -> Campaign:
+    """Until the transaction ends. Call it only to keep the lock across several uses of `locked`."""
+    lock = POSTGRESQL_LOCK.format(campaign_id) if connection.vendor == "postgresql" else ""
+    [held] = fetch(Campaign, f"id = %s {lock}", campaign_id)
+    return held
 
 
 @contextmanager
@@ -22,9 +32,7 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
     Never nest it: a function that takes a `Campaign` named `held` is called from inside.
     """
     with transaction.atomic():
-        # SQLite's transactions take its one write lock. This lock lets rows still refer to ours.
-        lock = " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
-        [held] = fetch(Campaign, f"id = %s{lock}", campaign_id)
+        held = take_lock(campaign_id)
         before = [getattr(held, name) for name in COUNTERS]
         yield held
         if before != [getattr(held, name) for name in COUNTERS]:

@@ -15,8 +15,9 @@ from crowd.marketplaces.plans import Plan
 from crowd.marketplaces.pricing import sitting_on
 from crowd.marketplaces.registry import recruiter_for
 from crowd.marketplaces.tending import nudge
-from crowd.models import Campaign, Hit
+from crowd.models import Hit
 from crowd.pool import enrol
+from crowd.store import take_lock
 from crowd.work.dispatch import NoPage, next_page
 
 Status, Ending = Seat.Status, Seat.Ending
@@ -89,9 +90,7 @@ def _is_full(seat: Seat) -> bool:
 @transaction.atomic
 def _lease(seat: Seat) -> Hit | NoPage | None:
     """One transaction, so that no page is ever without a seat to pay it on."""
-    Campaign.objects.select_for_update(no_key=True).filter(pk=seat.worker.campaign_id).values(
-        "pk"
-    ).get()
+    take_lock(seat.worker.campaign_id)
     if mine := Hit.objects.filter(seat_page__seat=seat, state=Hit.State.OPEN).first():
         return mine
     if _is_full(seat):

@@ -2,10 +2,10 @@
 
 from crowd.models import Campaign, Entry, Hit
 from crowd.pay.terms import Terms
-from crowd.rows import insert, select
-from crowd.store import locked, write
+from crowd.rows import insert, select, write
+from crowd.store import locked
 
-ADD_EARNED = "UPDATE crowd_worker SET earned = earned + %s WHERE id = %s"
+ADD_EARNED = "UPDATE crowd_worker SET earned = earned + %s WHERE id = %s RETURNING earned"
 
 
 def release(held: Campaign, hit: Hit) -> None:

@@ -7,7 +7,7 @@ from crowd.models import Answer, Campaign, Gold, Hit, Standing
 from crowd.pay.ledger import credit
 from crowd.quality.standing import PROGRESS, change_state, is_right, pay_accuracy
 from crowd.quality.survival import passes, reason_to_remove
-from crowd.store import write
+from crowd.rows import write
 
 
 def regrade(held: Campaign, gold_ids: Collection[int]) -> None:

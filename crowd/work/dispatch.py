@@ -9,13 +9,13 @@ from enum import Enum
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from crowd.models import Campaign, Hit, Question, Stage, Standing, Worker
+from crowd.models import Campaign, Hit, Stage, Standing, Worker
 from crowd.pay.terms import Terms
 from crowd.quality import dealing
 from crowd.quality.survival import is_proven
-from crowd.rows import fetch, fetch_one, insert
-from crowd.store import locked, write
-from crowd.work.queue import Waiting, look_ahead, move_past
+from crowd.rows import fetch, fetch_one, insert, write
+from crowd.store import locked
+from crowd.work.queue import Waiting, offers, take
 
 
 class NoPage(Enum):
@@ -67,17 +67,11 @@ def standings_of(worker: Worker) -> list[Standing]:
 
 
 def _choose(held: Campaign, worker: Worker, standings: Sequence[Standing]) -> Hit | NoPage:
-    waiting = look_ahead(held, standings, held.page_size - held.gold_per_page)
     chance = random.Random(f"{held.seed}:{worker.identity}:{held.pages}:{held.last_turn}")
     refusal = NoPage.NO_WORK
-    # Full pages need the least gold for their work, and later stages finish documents.
-    for standing in sorted(
-        standings, key=lambda one: (len(waiting[one.stage_id]), one.stage.position), reverse=True
-    ):
-        if not waiting[standing.stage_id]:
-            break
+    for standing, waiting in offers(held, standings):
         if standing.state == Standing.State.QUALIFIED or not standing.stage.threshold:
-            page = _work_page(held, worker, standing, waiting[standing.stage_id], chance)
+            page = _work_page(held, worker, standing, waiting, chance)
         else:
             page = _qualifying_page(held, worker, standing, chance)
         if isinstance(page, Hit):
@@ -97,15 +91,11 @@ def _work_page(
     terms = Terms.for_work(held, standing.stage, worker)
     if terms.worst_cost(len(waiting) + gold_count) > held.available:
         return NoPage.NO_BUDGET
-    real = fetch(Question, "id IN %s ORDER BY id", [one.id for one in waiting])
+    real = sorted(waiting, key=lambda one: one.id)
     kinds = [question.kind for question in chance.choices(real, k=gold_count)]
     gold = dealing.draw(standing, kinds, chance)
-    for question in real:
-        question.free -= 1
-        question.leased += 1
-    write(real, "free", "leased")
-    move_past(standing, waiting)
-    real_ids = [question.pk for question in real]
+    take(standing, waiting)
+    real_ids = [question.id for question in real]
     return _lease(held, worker, standing, Hit.Purpose.WORK, terms, real_ids, gold, chance)
 
 

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from crowd.models import Campaign, Hit, Question
 from crowd.pay.ledger import release
-from crowd.store import locked, write
+from crowd.rows import write
+from crowd.store import locked
 from crowd.work.decisions import settle
 
 

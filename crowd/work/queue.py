@@ -4,7 +4,7 @@ Each question with a free place has a turn in a lane, and takes a new turn whene
 place. So nothing behind a worker's cursor is open to them, and no search looks there.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crowd.models import Campaign, Question, Standing
@@ -13,7 +13,7 @@ from crowd.rows import select
 LANES = Question.Lane.values
 NEXT_IN_LANE = """
 SELECT * FROM (
-    SELECT stage_id, lane, turn, id FROM crowd_question AS question
+    SELECT lane, turn, id, kind FROM crowd_question AS question
     WHERE stage_id = %s AND lane = %s AND turn > %s AND free > 0 AND NOT EXISTS (
         SELECT 1 FROM crowd_answer
         WHERE worker_id = %s AND question_id IN (question.id, question.twin_id)
@@ -21,38 +21,49 @@ SELECT * FROM (
     ORDER BY turn LIMIT %s
 ) AS next_in_lane
 """
+NEXT_IN_STAGE = " UNION ALL ".join([NEXT_IN_LANE] * len(LANES))
+LEASE = "UPDATE crowd_question SET free = free - 1, leased = leased + 1 WHERE id IN %s RETURNING id"
 
 
 class Waiting(NamedTuple):
     lane: int
     turn: int
     id: int
+    kind: str
 
 
-def look_ahead(
-    held: Campaign, standings: Sequence[Standing], size: int
-) -> dict[int, list[Waiting]]:
-    """By stage, up to `size` questions for this worker. Moves the cursors up to the first."""
-    lanes = [(standing, lane) for standing in standings for lane in LANES]
-    values = [
-        value
-        for one, lane in lanes
-        for value in (one.stage_id, lane, one.cursors.get(str(lane), 0), one.worker_id, size)
-    ]
-    rows = sorted(select(" UNION ALL ".join([NEXT_IN_LANE] * len(lanes)), *values))
-    waiting: dict[int, list[Waiting]] = {standing.stage_id: [] for standing in standings}
-    for stage_id, *place in rows:
-        waiting[stage_id].append(Waiting(*place))
-    for standing, lane in lanes:
-        turns = (one.turn - 1 for one in waiting[standing.stage_id] if one.lane == lane)
-        standing.cursors[str(lane)] = next(turns, held.last_turn)
-    for standing in standings:
-        # The best workers get the hard questions first, and the others only as a last resort.
-        if not standing.among_best:
-            waiting[standing.stage_id].sort(key=lambda one: one.lane == Question.Lane.HARD)
-    return {stage_id: found[:size] for stage_id, found in waiting.items()}
+def offers(
+    held: Campaign, standings: Sequence[Standing]
+) -> Iterator[tuple[Standing, list[Waiting]]]:
+    """The stages that have questions for this worker, best first, each with up to a page of them.
+
+    Full pages need the least gold for their work, and later stages finish documents.
+    """
+    size, short = held.page_size - held.gold_per_page, []
+    for standing in sorted(standings, key=lambda one: -one.stage.position):
+        waiting = _look_ahead(held, standing, size)
+        if len(waiting) == size:
+            yield standing, waiting
+        elif waiting:
+            short.append((standing, waiting))
+    yield from sorted(short, key=lambda offer: -len(offer[1]))
 
 
-def move_past(standing: Standing, taken: Sequence[Waiting]) -> None:
-    for one in taken:
+def _look_ahead(held: Campaign, standing: Standing, size: int) -> list[Waiting]:
+    """This moves the cursors up to the first question found."""
+    cursors, stage, worker = standing.cursors, standing.stage_id, standing.worker_id
+    values = [x for lane in LANES for x in (stage, lane, cursors.get(str(lane), 0), worker, size)]
+    waiting = sorted(map(Waiting._make, select(NEXT_IN_STAGE, *values)))
+    for lane in LANES:
+        turns = (one.turn - 1 for one in waiting if one.lane == lane)
+        cursors[str(lane)] = next(turns, held.last_turn)
+    # The best workers get the hard questions first, and the others only as a last resort.
+    if not standing.among_best:
+        waiting.sort(key=lambda one: one.lane == Question.Lane.HARD)
+    return waiting[:size]
+
+
+def take(standing: Standing, questions: Sequence[Waiting]) -> None:
+    select(LEASE, [one.id for one in questions])
+    for one in questions:
         standing.cursors[str(one.lane)] = one.turn

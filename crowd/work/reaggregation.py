@@ -2,7 +2,8 @@
 
 from crowd.kinds import UNSURE
 from crowd.models import Answer, Gold, Question, Stage
-from crowd.store import batches, locked, write
+from crowd.rows import write
+from crowd.store import batches, locked
 from crowd.work.decisions import counted_answers
 
 BY_VOTES = (Question.State.DECIDED, Question.State.PROVISIONAL)

@@ -12,8 +12,8 @@ from crowd.models import Answer, Hit, Question, Stage, Worker
 from crowd.pay.ledger import credit
 from crowd.quality.flags import flag_page
 from crowd.quality.standing import grade_page
-from crowd.rows import fetch, fetch_one, insert, select
-from crowd.store import locked, write
+from crowd.rows import fetch, fetch_one, insert, select, write
+from crowd.store import locked
 from crowd.work.decisions import settle
 from crowd.work.responses import BadAnswers, Response, label_of, problem_with
 

@@ -12,9 +12,10 @@ from annotation.research.finding import around
 from annotation.research.models import Change
 from crowd.errors import Refusal
 from crowd.kinds import PICK, UNSURE, Presentation, label_span
-from crowd.models import Campaign, Question
+from crowd.models import Question
 from crowd.pages.forms import draft_from, responses_from
 from crowd.pages.rendering import answer_text
+from crowd.store import take_lock
 from crowd.work.decisions import settle_as_expert
 from crowd.work.responses import Response, label_of, problem_with
 
@@ -78,7 +79,7 @@ def settle(project: Project, question: Question, expert: Any, label: str, seen: 
     article = project.articles.get(pk=question.subject or 0)
     label = _as_offered(question, label)
     with transaction.atomic():
-        Campaign.objects.select_for_update().get(pk=project.campaign_id)
+        take_lock(project.campaign_id)
         question.refresh_from_db()
         if experts_answer(question) not in (seen, label):
             raise Conflict("Another expert has just decided this question. Look at it again.")
@@ -89,7 +90,7 @@ def settle(project: Project, question: Question, expert: Any, label: str, seen: 
 
 def undo_settling(project: Project, expert: Any) -> Change:
     with transaction.atomic():
-        Campaign.objects.select_for_update().get(pk=project.campaign_id)
+        take_lock(project.campaign_id)
         standing = project.changes.filter(action=Change.Action.SETTLE, undone=False)
         last = standing.filter(expert=expert).first()
         if last is None:

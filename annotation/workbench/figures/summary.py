@@ -12,7 +12,7 @@ from annotation.workbench.figures.votes import Pair, Recount
 from annotation.workbench.models import Summary, WorkerAgreement
 from crowd.models import Answer, Campaign, Hit, Standing
 from crowd.reports import paces
-from crowd.store import write
+from crowd.rows import write
 
 # One turn takes in this many votes at most, so that a backlog never holds up other duties.
 VOTES_A_TURN = 20_000
