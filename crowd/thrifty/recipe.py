@@ -17,8 +17,8 @@ Labels = Mapping[int, Mapping[int, str]]
 
 
 def item_of(question: Question, labels: Labels) -> Item:
-    votes = [(str(worker), label) for worker, label in labels.get(question.pk, {}).items()]
-    return Item(question.labels, votes, question.guess)
+    votes = sorted(labels.get(question.pk, {}).items())
+    return Item(question.labels, [(str(worker), label) for worker, label in votes], question.guess)
 
 
 def stored_calibration(stage: Stage, kind: str, workers: Iterable[int] = ()) -> Calibration:
