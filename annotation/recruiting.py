@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import models, transaction
+from django.db.models import Sum
 
 from annotation.advancing import advance
 from annotation.estimating import estimate
@@ -16,7 +17,7 @@ from crowd.marketplaces.demand import shape_of
 from crowd.marketplaces.launching import Work, mark_as_rehearsal, plan_of
 from crowd.marketplaces.plans import MTURK, PROLIFIC
 from crowd.marketplaces.pricing import PROLIFIC_HOURLY_MINIMUM, Extra, extra_cost
-from crowd.models import Answer, Gold, Wording
+from crowd.models import Gold, Hit, Wording
 from crowd.quality.gold import KnownAnswer, add_gold
 from crowd.work.asking import Ask
 
@@ -35,11 +36,11 @@ def work_left(project: Project) -> Work:
     rates = dict(project.campaign.stages.values_list("key", "rate"))
     usual = sum(rates.values()) / len(rates)
     base = min(found.expected, sum(one.answers * rates.get(one.name, usual) for one in found.lines))
-    done = Answer.objects.filter(worker__campaign=project.campaign).count()
+    hits = Hit.objects.filter(stage__campaign=project.campaign)
+    done = hits.aggregate(answers=Sum("answered", default=0))["answers"]
     left = max(0, 1 - done / found.answers) if found.answers else 0
-    return Work(
-        round(left * found.answers), round(left * base), round(left * (found.expected - base))
-    )
+    answers, base, tiers = (round(left * x) for x in (found.answers, base, found.expected - base))
+    return Work(answers, base, tiers, project.simulated)
 
 
 def extra_costs(project: Project) -> dict[str, Extra]:

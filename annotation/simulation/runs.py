@@ -80,7 +80,7 @@ def simulate(
 
     campaign = project.campaign
     campaign.refresh_from_db()
-    answers = Answer.objects.filter(worker__campaign=campaign)
+    answers = Answer.objects.filter(hit__stage__campaign=campaign)
     wawa = {stage.key: agreement(stage).wawa for stage in campaign.stages.all()}
     (honest_lost, honest), (clickers_out, clickers) = crowd.lost(True), crowd.lost(False)
     return {

@@ -10,8 +10,9 @@ from django.utils import timezone
 from crowd.marketplaces.accounts import reserve
 from crowd.marketplaces.interface import Claim, Listing, Recruiter
 from crowd.marketplaces.models import Batch, Recruitment, Seat
-from crowd.models import Hit
+from crowd.models import Hit, Standing, Worker
 from crowd.pool import enrol
+from crowd.quality.standing import remove
 from crowd.store import locked
 from crowd.work.leases import hand_back
 
@@ -26,6 +27,7 @@ NO_ANSWERS = (
     "If you did answer the questions, please send us a message and we will look into it."
 )
 WRONG_RECEIPT = "Answers were saved, but the submission does not carry our receipt."
+NEVER_SEEN = "MTurk has no record that you submitted any of the tasks that you worked on."
 CUT_SHORT = "The worker has now submitted more than one sitting before its end."
 
 
@@ -54,6 +56,21 @@ def move(seat: Seat, status: str, **values: object) -> None:
     still = Seat.objects.filter(pk=seat.pk, status=seat.status)
     if still.update(status=status, unsettled=True, **values):
         seat.status = status
+        if status == Status.LOST and seat.submit_to:
+            _doubt_newcomer(seat.worker)
+
+
+def _doubt_newcomer(worker: Worker) -> None:
+    """MTurk vouches for a worker only when they submit, so one who never has may be made up.
+
+    Someone real who has passed a test and gone on to work has submitted an earlier seat.
+    """
+    statuses = list(worker.seats.values_list("status", flat=True))
+    if len(statuses) > 1 and set(statuses) == {Status.LOST}:
+        voted = worker.hits.filter(purpose=Hit.Purpose.WORK, state=Hit.State.SUBMITTED)
+        passed = worker.standings.filter(state=Standing.State.QUALIFIED, stage__threshold__gt=0)
+        for standing in passed.filter(stage__in=voted.values("stage")):
+            remove(standing, NEVER_SEEN)
 
 
 def _judge(market: Recruiter, seat: Seat, claim: Claim) -> tuple[str, str]:

@@ -31,6 +31,8 @@ class Work:
     answers: int
     base_pay: int
     tier_pay: int = 0
+    simulated: bool = False
+    """Whether the answers so far are made up."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def _is_public(site: str) -> bool:
     return parts.scheme == "https" and reachable
 
 
-def _project_problems(campaign: Campaign, launch: Launch) -> list[str]:
+def _project_problems(campaign: Campaign, launch: Launch, work: Work) -> list[str]:
     problems = []
     if campaign.state != Campaign.State.RUNNING:
         problems.append("The project is not running. Launch it first.")
@@ -114,6 +116,8 @@ def _project_problems(campaign: Campaign, launch: Launch) -> list[str]:
             if made_up
             else "Play money is for a rehearsal copy, never for a real project."
         )
+    elif work.simulated and launch.mode == Mode.LIVE:
+        problems.append("This project's crowd is simulated, so it cannot spend real money.")
     return problems
 
 
@@ -150,7 +154,7 @@ def check_access(campaign: Campaign, launch: Launch) -> Access:
 def _quote(campaign: Campaign, launch: Launch, work: Work) -> tuple[Quote, Recruitment | None]:
     campaign.refresh_from_db()
     access = check_access(campaign, launch)
-    account, problems = access.account, _project_problems(campaign, launch) + access.problems
+    account, problems = access.account, _project_problems(campaign, launch, work) + access.problems
     shape, cash = shape_of(campaign), partial(money, currency=campaign.currency)
     percent = account.fee_percent if account else None
     extra = extra_cost(

@@ -4,13 +4,13 @@ import pytest
 
 from crowd.errors import Refusal
 from crowd.marketplaces.following import NO_ANSWERS
-from crowd.marketplaces.launching import pause
+from crowd.marketplaces.launching import pause, stop
 from crowd.marketplaces.models import Payment
 from crowd.marketplaces.prolific import adapter
 from crowd.marketplaces.resolving import decide_seat, pay_owed, resolve_bonus
 from crowd.marketplaces.standins import prolific_api
 from crowd.marketplaces.standins.server import FAILED, Charge
-from crowd.models import Entry
+from crowd.models import Answer, Entry, Question
 from tests.marketplaces.conftest import opened
 from tests.marketplaces.test_pitfalls import kinds, with_bonus
 from tests.marketplaces.world import Visitor
@@ -94,6 +94,23 @@ def test_mturk_pays_only_where_the_worker_and_the_receipt_match(world, mturk):
     world.tick(2)
     assert set(mturk.stand_in.paid()) == {honest.name}
     mturk.assert_square()
+
+
+def test_the_votes_of_a_worker_whom_mturk_never_saw_stop_counting(make_world):
+    world = make_world(screened=True)
+    mturk = opened(world, "mturk")
+    holder = mturk.take(0)
+    votes = Answer.objects.filter(worker__name="A77777", as_gold=False)
+    for seat in (f"MADEUP{number}" for number in range(9)):
+        url = holder.url.replace(holder.name, "A77777").replace(holder.seat, seat)
+        Visitor(mturk, "A77777", seat, url).work()
+    voted = Question.objects.filter(answers__in=votes)
+    assert voted and all(question.tally for question in voted)
+    holder.give_back()
+    stop(world.campaign, "mturk")
+    world.tick(4, minutes=30)
+    assert not any(question.tally for question in voted.all())
+    assert not mturk.stand_in.charges
 
 
 def test_work_under_another_workers_id_is_not_paid_to_either(world, mturk):

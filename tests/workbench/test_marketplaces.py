@@ -62,6 +62,13 @@ def test_a_manager_quotes_confirms_pauses_resumes_and_stops(draft, manager, stan
     assert "Nothing is owed or unexplained" in manager.get(PAGE).text
 
 
+def test_a_simulated_project_spends_no_real_money(draft, manager, stand_ins):
+    draft.simulated = True
+    draft.save()
+    refused = recruit(manager, "prolific", start="", confirmed=25_000)
+    assert "crowd is simulated" in refused.text and not Recruitment.objects.exists()
+
+
 def test_a_confirmation_does_not_cover_a_budget_raised_since(draft, manager, stand_ins):
     configure(draft.campaign, budget=30_000)
     refused = recruit(manager, "prolific", start="", confirmed=25_000)
