@@ -6,7 +6,6 @@ The sample articles are analysed once, and their rows are then copied. Import th
 
 import random
 
-from django.core.management.color import no_style
 from django.db import connection, transaction
 
 from annotation.advancing import advance
@@ -14,6 +13,7 @@ from annotation.management.project_command import ensure_database
 from annotation.models import Article
 from annotation.simulation.people import Perfect
 from annotation.stages.truth import Truth
+from benchmarks.copies import copy_rows, numbered
 from crowd.kinds import PICK
 from crowd.models import Campaign, Hit, Question, Standing
 from crowd.work.dispatch import standings_of
@@ -21,22 +21,6 @@ from crowd.work.submission import questions_on
 from tests.helpers import Oracle, joined, launched, samples
 
 PAGE, GOLD = 10, 2
-
-
-def _copy(model, times: int, where: str, **changes: str) -> None:
-    """`changes` are SQL, in which `n` counts the copies from 1."""
-    names = [f.column for f in model._meta.concrete_fields if f.column != "id" or "id" in changes]
-    columns = ", ".join(f'"{name}"' for name in names)
-    values = ", ".join(changes.get(name, f'"{name}"') for name in names)
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n+1 FROM copies WHERE n < {times})"
-            f" INSERT INTO {table} ({columns}) SELECT {values}"
-            f" FROM copies CROSS JOIN (SELECT * FROM {table} WHERE {where}) AS first ORDER BY n, id"
-        )
-        for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
-            cursor.execute(statement)
 
 
 class Backlog:
@@ -54,10 +38,9 @@ class Backlog:
         span, turns = Article.objects.latest("pk").pk, Campaign.objects.get().last_turn
         times = -(-questions // waiting.count()) - 1
         with transaction.atomic():
-            renamed = {name: f"n || '-' || substr({name}, 1, 50)" for name in ("name", "digest")}
-            _copy(Article, times, "TRUE", id=f"id + n * {span}", **renamed)
+            copy_rows(Article, times, id=f"id + n * {span}", **numbered("name", "digest"))
             moved = {"subject": f"subject + n * {span}", "turn": f"turn + n * {turns}"}
-            _copy(Question, times, "subject IS NOT NULL", **moved)
+            copy_rows(Question, times, "subject IS NOT NULL", **moved)
             Campaign.objects.update(last_turn=turns * (times + 1))
         if connection.vendor == "postgresql":
             connection.cursor().execute("VACUUM ANALYZE")

@@ -1,0 +1,172 @@
+"""Timing pages and API calls through Django's test client. Marketplaces are local stand-ins."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import resolve
+
+from annotation.models import Project
+from annotation.rehearsing import STAND_INS
+from annotation.research.finding import doubtful_nodes
+from annotation.workbench import accounts
+from annotation.workbench.marketplaces import reconcile_job
+from benchmarks.interfaces.steps import API, HOLDING_A_SEAT, PAGES
+from crowd.marketplaces.access import CREDENTIALS, MADE_UP
+from crowd.marketplaces.models import Recruitment, Seat
+from crowd.marketplaces.tending import nudge, tend
+from crowd.models import Campaign, Gold, Hit, Question, Worker
+from tests.workbench.who_may import WHO_MAY
+
+PASSWORD = "made up for timing"
+VISITOR = "5f0000000000000000000001"
+PLAN = "title=News description=Read. most_seats=5 minutes=12 approval_percent=95 approved_hits=100"
+# A request that takes longer than this is not repeated.
+SLOW_SECONDS = 1
+
+
+class Lookups(dict):
+    """What the names in the steps stand for, at the moment when they are asked for."""
+
+    def __init__(self, project: Project, stand_ins: dict[str, Any]) -> None:
+        self.project, self.stand_ins = project, stand_ins
+        node, campaign = doubtful_nodes(project, None)[0], project.campaign
+        strength = Question.objects.filter(subject=node.article_id, kind="strength")
+        super().__init__(
+            article=node.article_id,
+            node=node.node,
+            unread=project.articles.filter(state="finished").exclude(pk=node.article_id).last().pk,
+            question=strength.first().pk,
+            worker=campaign.workers.order_by("-earned", "pk")[0].pk,
+            gold=Gold.objects.filter(state="active").earliest("pk").pk,
+            release=project.releases.first().pk,
+            consent=campaign.consent_id,
+            webhook=stand_ins["mturk"].url,
+            password="{password}",
+            file="{file}",
+            plan=PLAN,
+        )
+
+    def __missing__(self, name: str) -> object:
+        match name:
+            case "token":
+                return User.objects.get(username="admin").api_tokens.latest("pk").pk
+            case "link" | "seat":
+                return (Worker if name == "link" else Seat).objects.latest("pk").token
+            case "hit":
+                return Hit.objects.latest("pk").pk
+            case "sheet":
+                return self.project.campaign.payouts.latest("pk").pk
+            case "member" | "job":
+                return getattr(self.project, f"{name}s").latest("pk").pk
+            case "sign_in_link":
+                return urlsplit(accounts.sign_in_link("admin")).path
+            case "mturk_arrival" | "prolific_arrival":
+                return self._arrival(name.removesuffix("_arrival"))
+            case "event":
+                self.stand_ins["prolific"].give_back(Seat.objects.latest("pk").remote_id, VISITOR)
+                self.event = self.stand_ins["prolific"].deliveries()[-1]
+                return urlsplit(self.event.url).path
+            case "held":
+                if not Seat.objects.exists():
+                    Client().get(self._arrival("prolific"))
+                Seat.objects.update(status=Seat.Status.SUBMITTED, verdict=Seat.Verdict.HELD)
+                return Seat.objects.latest("pk").pk
+            case "reconciled":
+                reconcile_job(self.project, print, "prolific")
+            case _:
+                raise KeyError(name)
+        return ""
+
+    def _arrival(self, marketplace: str) -> str:
+        for recruitment in Recruitment.objects.all():
+            nudge(recruitment.pk)
+        tend(Campaign.objects.get(pk=self.project.campaign_id))
+        return self.stand_ins[marketplace].take(VISITOR).url.split("example")[1]
+
+
+def time_web(project: Project, upload: Path) -> dict[str, dict[str, float]]:
+    """By interface and step, the median seconds of three requests."""
+    settings.SAYSO_URL, settings.SAYSO_PRIVATE_WEBHOOKS = "https://sayso.example", True
+    settings.ALLOWED_HOSTS = ["testserver"]
+    times, routes = {}, set()
+    for interface, steps, root in (("page", PAGES, ""), ("API", API, "/api")):
+        with transaction.atomic():
+            done = list(_follow(project, steps, root, upload))
+            transaction.set_rollback(True)
+        times[interface] = {name: seconds for name, _, seconds in done}
+        routes |= {route for _, route, _ in done}
+    assert routes == WHO_MAY.keys(), f"not timed: {WHO_MAY.keys() - routes}"
+    list(_follow(project, HOLDING_A_SEAT, "/api", upload))
+    return times
+
+
+def _follow(project: Project, steps: str, root: str, upload: Path) -> Iterator[tuple]:
+    """Each step's name, route and seconds."""
+    given = {"{file}": upload, "{password}": PASSWORD, "[]": []}
+    with ExitStack() as stack:
+        lookups, client = Lookups(project, _stand_ins(stack)), _signed_in()
+        for step in steps.strip().splitlines():
+            filled = step.replace("~", f"{root}/projects/{project.name}").format_map(lookups)
+            method, address, *pairs = filled.split()
+            data = {key: given.get(x, x) for key, x in (pair.split("=") for pair in pairs)}
+            event = lookups.event if "{event}" in step else None
+            seconds = _time(client, method, address, data, event)
+            yield " ".join(step.split()[:2]), resolve(urlsplit(address).path).route, seconds
+
+
+def _stand_ins(stack: ExitStack) -> dict[str, Any]:
+    servers = {name: stack.enter_context(kind()) for name, kind in STAND_INS.items()}
+    for name, server in servers.items():
+        os.environ[f"SAYSO_{name.upper()}_ENDPOINT"] = server.url
+        os.environ.update(dict.fromkeys(CREDENTIALS[name], MADE_UP))
+    return servers
+
+
+def _signed_in() -> Client:
+    user = User.objects.get(username="admin")
+    user.set_password(PASSWORD)
+    user.save()
+    client = Client(headers={"Authorization": f"Bearer {accounts.new_token(user, 'timing')}"})
+    client.force_login(user)
+    return client
+
+
+def _time(client: Client, method: str, address: str, data: dict, event: Any) -> float:
+    """Only the last request's changes are kept, so that each has the same work to do."""
+    taken: list[float] = []
+    while True:
+        with transaction.atomic():
+            taken.append(_request(client, method, address, data, event))
+            if len(taken) == 3 or taken[0] > SLOW_SECONDS or address.startswith("/sign"):
+                break
+            transaction.set_rollback(True)
+    return median(taken)
+
+
+def _request(client: Client, method: str, address: str, data: dict, event: Any) -> float:
+    options: dict[str, Any] = {"data": data}
+    if event:
+        options = {"data": event.body, "content_type": "application/json", "headers": event.headers}
+    elif "files" in data:
+        options["data"] = {"files": SimpleUploadedFile("a.jsonl", data["files"].read_bytes())}
+    elif address.startswith("/api/"):
+        options["content_type"] = "application/json"
+    began = time.perf_counter()
+    send = getattr(client, method.lower())
+    response = send(address) if method == "GET" else send(address, **options)
+    if response.streaming:
+        sum(map(len, response.streaming_content))
+    seconds = time.perf_counter() - began
+    assert response.status_code < 400, f"{method} {address}: {response.text[-1500:]}"
+    return seconds
