@@ -73,7 +73,8 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     with scratch_in(home) as staging:
         archive.extractall(staging, [n for n in archive.namelist() if n.startswith("files/")])
         tables.migrate_to(manifest["migrations"])
-        with transaction.atomic():
+        # While any reference is unmet, SQLite searches whole tables for those to each new row.
+        with connection.constraint_checks_disabled(), transaction.atomic():
             tables.empty(models)
             for table, model in models.items():
                 with archive.open(f"tables/{table}.jsonl") as file:

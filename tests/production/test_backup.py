@@ -153,6 +153,25 @@ def test_a_backup_with_earlier_tables_is_upgraded(tmp_path):
     assert tables.latest_migrations() == latest and Project.objects.get().name == "news"
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's instructions.")
+def test_the_work_of_a_restore_grows_no_faster_than_its_rows(tmp_path):
+    def work_a_row(articles):
+        project = launched(samples(articles))
+        Oracle(project, samples(articles)).finish(joined(project, *"abc"))
+        back_up(path := tmp_path / f"{articles}.zip")
+        start_afresh()
+        steps = count()
+        connection.connection.set_progress_handler(lambda: next(steps) < 0, 1000)
+        rows = sum(restore(path)["rows"].values())
+        connection.connection.set_progress_handler(None, 0)
+        start_afresh()
+        return next(steps) / rows
+
+    # A process's first restore has some work of its own.
+    _, few, many = map(work_a_row, (1, 3, 12))
+    assert many < 1.3 * few
+
+
 def test_neither_command_overwrites_anything(tmp_path):
     create_project("news")
     back_up(tmp_path / "b.zip")
@@ -171,9 +190,20 @@ def without_a_row(members):
     members[name] = b"".join(members[name].splitlines(keepends=True)[:-1])
 
 
+def with_a_broken_reference(members):
+    name = "tables/crowd_campaign.jsonl"
+    head, row = members[name].splitlines()
+    members[name] = b"\n".join([head, json.dumps([10**9, *json.loads(row)[1:]]).encode()])
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(from_the_future, "later release"), (without_a_row, "damaged"), (dict.clear, "not a Sayso")],
+    [
+        (from_the_future, "later release"),
+        (without_a_row, "damaged"),
+        (with_a_broken_reference, "damaged"),
+        (dict.clear, "not a Sayso"),
+    ],
 )
 def test_a_backup_that_cannot_be_used_restores_nothing(tmp_path, change, message):
     create_project("news")
