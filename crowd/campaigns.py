@@ -1,14 +1,15 @@
 """Changing a campaign's settings."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 
 from crowd.errors import Refusal
 from crowd.models import Campaign, Stage, Wording
 from crowd.store import locked
-from crowd.work.decisions import settle_all
+from crowd.work.decisions import settle_all, settle_by_new_rules
 from crowd.work.reaggregation import reaggregate
 
 CAMPAIGN_SETTINGS = (
@@ -68,15 +69,28 @@ def _steering(campaign: Campaign) -> list[tuple[str, Any]]:
 
 def configure_stage(stage: Stage, **changes: Any) -> None:
     """New rates hold for pages leased from now on. New voting rules hold for all the answers."""
+    configure_stages({stage: changes})
+
+
+def configure_stages(changes: Mapping[Stage, dict[str, Any]]) -> None:
+    """All of them, or none."""
+    with transaction.atomic():
+        changed = {stage: _change_stage(stage, given) for stage, given in changes.items()}
+    # This reads every answer, so workers must not wait for it.
+    for stage, names in changed.items():
+        stage.refresh_from_db()
+        if "method" in names:
+            reaggregate(stage)
+
+
+def _change_stage(stage: Stage, changes: dict[str, Any]) -> set[str]:
     with locked(stage.campaign_id) as held:
         current = Stage.objects.get(pk=stage.pk)
         changes = {name: new for name, new in changes.items() if new != getattr(current, name)}
         _change(current, changes)
         if changes.keys() & {"votes", "max_votes", "method"}:
-            settle_all(held, current, current.questions.filter(subject__isnull=False))
-    stage.refresh_from_db()
-    if "method" in changes:
-        reaggregate(stage)
+            settle_by_new_rules(held, current)
+    return set(changes)
 
 
 def reword(old: Wording, text: str) -> Wording:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import orjson
 from django.db.models import QuerySet
@@ -22,6 +23,9 @@ WHERE question_id IN %s AND NOT as_gold AND NOT EXISTS (
     SELECT 1 FROM crowd_standing
     WHERE worker_id = answer.worker_id AND stage_id = %s AND state = 'removed'
 )
+"""
+DECISIONS = """
+SELECT id, state, tally, decision FROM crowd_question WHERE stage_id = %s AND subject IS NOT NULL
 """
 
 
@@ -67,7 +71,27 @@ def settle_each(held: Campaign, questions: Iterable[Question]) -> None:
 
 
 def settle_all(held: Campaign, stage: Stage, questions: QuerySet[Question]) -> None:
-    for ids in batches(list(questions.order_by("pk").values_list("pk", flat=True))):
+    _settle_ids(held, stage, questions.values_list("pk", flat=True))
+
+
+def settle_by_new_rules(held: Campaign, stage: Stage) -> None:
+    """Pass over what a majority still decides as it did, which is nearly everything."""
+
+    @cache
+    def majority(tally: str) -> str | None:
+        verdict = judge(orjson.loads(tally), stage.votes, stage.max_votes)
+        return None if verdict.wanted or held.is_thrifty else verdict.label
+
+    outdated = (
+        pk
+        for pk, state, tally, decision in select(DECISIONS, stage.pk)
+        if state != Question.State.DECIDED or majority(tally) != decision
+    )
+    _settle_ids(held, stage, outdated)
+
+
+def _settle_ids(held: Campaign, stage: Stage, question_ids: Iterable[int]) -> None:
+    for ids in batches(sorted(question_ids)):
         settle(held, stage, fetch(Question, "id IN %s ORDER BY id", ids))
 
 

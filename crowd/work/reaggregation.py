@@ -1,12 +1,19 @@
 """Deciding a stage's questions by a method that weighs workers, on the answers already there."""
 
+from functools import cache
+
+import orjson
+
 from crowd.kinds import UNSURE
 from crowd.models import Answer, Gold, Question, Stage
-from crowd.rows import write
+from crowd.rows import fetch, select, write
 from crowd.store import batches, locked
 from crowd.work.decisions import counted_answers
 
 BY_VOTES = (Question.State.DECIDED, Question.State.PROVISIONAL)
+OF_A_KIND = """
+SELECT id, labels, state, decision, tally FROM crowd_question WHERE stage_id = %s AND kind = %s
+"""
 
 
 def reaggregate(stage: Stage) -> None:
@@ -22,7 +29,7 @@ def _reaggregate_kind(stage: Stage, kind: str) -> None:
     from crowd.aggregation import aggregate, verdict
 
     questions = stage.questions.filter(kind=kind)
-    tallies = dict(questions.filter(state__in=BY_VOTES).values_list("pk", "tally"))
+    rows = select(OF_A_KIND, stage.pk, kind)
     gold = Gold.objects.filter(stage=stage, kind=kind, state=Gold.State.ACTIVE)
     # Gold that came from votes informs on workers, but must not prop up its own decision.
     known = {-pk: label for pk, label in gold.values_list("pk", "label")}
@@ -31,21 +38,32 @@ def _reaggregate_kind(stage: Stage, kind: str) -> None:
     columns = ("question", "worker", "label")
     votes = [*real.values_list(*columns)]
     votes += [(-pk, worker, label) for pk, worker, label in graded.values_list(*columns)]
-    offered = dict(questions.values_list("pk", "labels"))
+    loads = cache(orjson.loads)
+    offered = {pk: loads(labels) for pk, labels, *_ in rows}
+    # A question that was asked meanwhile waits for the next time.
+    votes = [vote for vote in votes if abs(vote[0]) in offered]
     options = {pk: offered[abs(pk)] for pk, _, _ in votes}
     beliefs = aggregate(
         votes, stage.method, {pk: known[pk] for pk in known.keys() & options}, options
     )
 
-    for ids in batches(sorted(tallies.keys() & beliefs.keys())):
+    revisions = {}
+    for pk, _, state, decision, tally in rows:
+        if state in BY_VOTES and pk in beliefs:
+            best = verdict(beliefs[pk])
+            if not best.tied and best.label != decision:
+                revisions[pk] = best.label, loads(tally)
+    _revise(stage, revisions)
+
+
+def _revise(stage: Stage, revisions: dict[int, tuple[str, dict[str, int]]]) -> None:
+    """Each new decision comes with the tally that it rests on, which may since have changed."""
+    for ids in batches(sorted(revisions)):
         with locked(stage.campaign_id):
             revised = []
-            for question in Question.objects.filter(pk__in=ids, state__in=BY_VOTES).defer(
-                "content"
-            ):
-                best = verdict(beliefs[question.pk])
-                unchanged = question.tally == tallies[question.pk]
-                if unchanged and not best.tied and best.label != question.decision:
-                    question.decision, question.unread = best.label, True
+            for question in fetch(Question, "id IN %s ORDER BY id", ids):
+                label, tally = revisions[question.pk]
+                if question.state in BY_VOTES and question.tally == tally:
+                    question.decision, question.unread = label, True
                     revised.append(question)
             write(revised, "decision", "unread")

@@ -235,3 +235,13 @@ def test_the_method_can_be_switched_on_answers_already_collected():
     assert wrong("dawid-skene") < by_majority / 2
     assert wrong("wawa") <= by_majority == wrong("majority")
     assert Answer.objects.count() == answers
+
+
+def test_a_new_number_of_votes_holds_for_questions_already_decided():
+    project = launched(samples(1))
+    oracle, stage = Oracle(project, samples(1)), project.campaign.stages.get(key="attachment")
+    oracle.finish(joined(project, *"abc"))
+    asked = stage.questions.filter(applies=True, subject__isnull=False)
+    for votes, outcome in ((4, ("open", 1)), (2, ("decided", 0))):
+        configure_stage(stage, votes=votes)
+        assert set(asked.values_list("state", "free")) == {outcome}

@@ -2,12 +2,11 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import transaction
 
 from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand
 from annotation.projects import find_stage
-from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS, configure, configure_stage, reword
+from crowd.campaigns import CAMPAIGN_SETTINGS, STAGE_SETTINGS, configure, configure_stages, reword
 from crowd.errors import Refusal
 from crowd.pay.money import decimal_amount, parse_amount
 from sayso.formats.text import read_text
@@ -28,7 +27,6 @@ class Command(ProjectCommand):
             help="new consent form, or the stage's instructions",
         )
 
-    @transaction.atomic
     def run(self, **options: Any) -> Result:
         project, key = self.project(options), options["stage"]
         campaign = project.campaign
@@ -42,10 +40,10 @@ class Command(ProjectCommand):
             configure(campaign, **changes)
             return _shown(campaign, CAMPAIGN_SETTINGS)
         stages = list(campaign.stages.all()) if key == "all" else [find_stage(project, key)]
-        for stage in stages:
-            if text is not None:
-                changes["instructions"] = reword(stage.instructions, text)
-            configure_stage(stage, **changes)
+        by_stage = {stage: dict(changes) for stage in stages}
+        for stage in stages if text is not None else ():
+            by_stage[stage]["instructions"] = reword(stage.instructions, text)
+        configure_stages(by_stage)
         return {stage.key: _shown(stage, STAGE_SETTINGS) for stage in stages}
 
 
