@@ -14,6 +14,8 @@ from crowd.work.voting import MOST_THRIFTY_VOTES, best_guess, judge
 
 GOLD_SHARE, THRESHOLD = 0.1, 70
 FIRST_BATCH, GROWTH = 40, 1.3
+# As in a project, the calibration is fitted to only so many of the latest.
+MOST_GOLD, MOST_ITEMS = 1000, 8000
 
 Votes = list[tuple[str, str]]
 
@@ -90,7 +92,7 @@ def replay_thrifty(recording: Recording, target: float | None = None) -> Replaye
 
     closed, size = 0, FIRST_BATCH
     while True:
-        seen = [*recording.gold, *items(names[:closed])]
+        seen = [*recording.gold[:MOST_GOLD], *items(names[:closed][-MOST_ITEMS:])]
         calibration, outlook = fit(Table(seen)) if seen else Calibration(), None
         if voters := [worker for one in seen if not one.known for worker, _ in one.votes]:
             played = [play([Item(recording.labels)], voters, calibration, most) for most in depths]
