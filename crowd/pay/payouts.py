@@ -1,15 +1,17 @@
 """Payout sheets for the own pool."""
 
+from django.db import connection
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from crowd.errors import Refusal
-from crowd.models import Campaign, Entry, Payout, PayoutLine
+from crowd.models import Campaign, Entry, Payout
 from crowd.models.workers import OWN_POOL
 from crowd.pay.money import decimal_amount
 from crowd.store import locked
 
 SHEET_COLUMNS = ("payout", "payee", "amount", "currency", "status")
+ADD_LINES = "INSERT INTO crowd_payoutline (payout_id, entry_id) SELECT %s, id FROM ({}) AS entries"
 
 
 def not_on_a_sheet(campaign: Campaign) -> QuerySet[Entry]:
@@ -23,12 +25,13 @@ def open_payout(campaign: Campaign) -> Payout:
     with locked(campaign.pk) as held:
         if waiting := held.payouts.filter(paid_at=None).first():
             return waiting
-        entries = list(not_on_a_sheet(held).values_list("pk", flat=True))
-        if not entries:
+        if not not_on_a_sheet(held).exists():
             raise Refusal("The own pool has earned nothing that is not already paid.")
         payout = Payout.objects.create(campaign=held)
-        lines = [PayoutLine(payout=payout, entry_id=pk) for pk in entries]
-        PayoutLine.objects.bulk_create(lines, batch_size=500)
+        # Workers wait meanwhile, so the lines are made inside the database.
+        entries, values = not_on_a_sheet(held).values("id").query.sql_with_params()
+        with connection.cursor() as cursor:
+            cursor.execute(ADD_LINES.format(entries), [payout.pk, *values])
         return payout
 
 
