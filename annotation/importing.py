@@ -18,10 +18,9 @@ from annotation.splits import split_of
 from annotation.workflows import WORKFLOWS, Analysed
 from crowd.rows import write
 from crowd.store import batches
-from preprocess.conllu import read_conllu
+from preprocess.sources import read_sources
 from sayso.document import Document
 from sayso.errors import InputError
-from sayso.formats.articles import read_articles
 from sayso.formats.jsonl import to_record
 from sayso.formats.text import FilePath
 
@@ -44,8 +43,7 @@ def read_for(
     on_skip: Callable[[Path], object] = lambda path: None,
 ) -> Iterator[Document]:
     """The articles in files and folders, in any format that this kind of project takes."""
-    readers = {".conllu": read_conllu, **WORKFLOWS[project.workflow].readers}
-    return read_articles(paths, readers, on_skip)
+    return read_sources(paths, on_skip, WORKFLOWS[project.workflow].readers)
 
 
 @transaction.atomic

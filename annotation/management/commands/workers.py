@@ -7,13 +7,11 @@ from annotation.management.base import Result
 from annotation.management.project_command import ProjectCommand, table
 from annotation.models import Project
 from annotation.projects import find_stage
-from crowd.errors import Refusal
-from crowd.models import Standing, Worker
+from annotation.workbench import workers as service
+from crowd.models import Worker
 from crowd.pay.money import money
 from crowd.pool import find_worker, revoke
-from crowd.quality.standing import reinstate, remove
-from crowd.reports import hourly_wage
-from crowd.work.dispatch import standings_of
+from crowd.store import batches
 
 
 class Command(ProjectCommand):
@@ -28,11 +26,13 @@ class Command(ProjectCommand):
 
     def run(self, **options: Any) -> Result:
         project = self.project(options)
-        workers = list(project.campaign.workers.order_by("pk"))
+        workers = service.workers_of(project.campaign).order_by("pk")
         if options["name"] or options["action"] != "list":
-            workers = [find_worker(project.campaign, options["name"] or "")]
-            _act(project, workers[0], options)
-        return {"currency": project.campaign.currency, "workers": [*map(_described, workers)]}
+            worker = find_worker(project.campaign, options["name"] or "")
+            _act(project, worker, options)
+            workers = workers.filter(pk=worker.pk)
+        profiles = (one for batch in batches(workers) for one in service.profiles(batch))
+        return {"currency": project.campaign.currency, "workers": [*map(_described, profiles)]}
 
     def show(self, result: Result, console: Console) -> None:
         rows = [
@@ -53,34 +53,29 @@ class Command(ProjectCommand):
 
 
 def _act(project: Project, worker: Worker, options: dict[str, Any]) -> None:
-    stage = options["stage"] and find_stage(project, options["stage"])
-    standings = [one for one in standings_of(worker) if not stage or one.stage == stage]
+    stage = find_stage(project, options["stage"]) if options["stage"] else None
     match options["action"]:
         case "revoke":
             revoke(worker)
         case "reviewed":
-            worker.flags.update(reviewed=True)
+            service.review_flags(worker)
         case "remove":
-            for standing in standings:
-                remove(standing, options["reason"])
+            service.remove_worker(worker, stage, options["reason"])
         case "reinstate":
-            shut_out = [one for one in standings if one.state in Standing.SHUT_OUT]
-            if not shut_out:
-                raise Refusal(f"{worker.name} has not been removed, and has failed no test.")
-            for standing in shut_out:
-                reinstate(standing)
+            service.reinstate_worker(worker, stage)
 
 
-def _described(worker: Worker) -> dict[str, Any]:
+def _described(profile: service.Profile) -> dict[str, Any]:
+    worker = profile.worker
     return {
         "name": worker.name,
         "marketplace": worker.marketplace,
         "revoked": worker.revoked,
         "earned": worker.earned,
-        "hourly_wage": hourly_wage(worker.hits.all()),
+        "hourly_wage": profile.pace.hourly_wage,
         "stages": {
             one.stage.key: {"state": one.state, "accuracy": one.accuracy, "reason": one.reason}
-            for one in worker.standings.select_related("stage").order_by("stage__position")
+            for one in (record.standing for record in profile.records)
         },
-        "flags": [flag.detail for flag in worker.flags.filter(reviewed=False)],
+        "flags": [flag.detail for flag in profile.open_flags],
     }
