@@ -8,6 +8,7 @@ from django.db.models import Count, Sum
 from annotation.factbank.plan import annotation_of, judge
 from annotation.models import Article, Project
 from crowd.errors import Refusal
+from crowd.rows import fetch
 from crowd.store import batches
 from crowd.work.asking import read_outcomes
 from sayso.document import Document
@@ -18,7 +19,7 @@ from sayso.formats.text import FilePath
 from sayso.standoff import leave_text_out
 
 BATCH = 25
-_EXPORTED = "project", "name", "split", "meta", "text", "sentences", "nodes"
+_EXPORTED = "id", "project", "name", "split", "meta", "text", "sentences", "nodes"
 # Any other column of an imported table may hold a summary or a quotation.
 META_WITHOUT_TEXT = ("title", "url", "date", "source", "docid", "license", "labels", "split")
 
@@ -33,7 +34,9 @@ def finished_articles(project: Project, split: str | None = None) -> Iterator[Ar
     finished = project.articles.filter(state=Article.State.FINISHED).order_by("pk")
     chosen = finished.filter(split=split) if split else finished
     for ids in batches(list(chosen.values_list("pk", flat=True)), BATCH):
-        yield from finished.filter(pk__in=ids).only(*_EXPORTED)
+        yield from fetch(
+            Article, "id IN %s AND state = 'finished' ORDER BY id", ids, only=_EXPORTED
+        )
 
 
 def finished_documents(project: Project, split: str | None = None) -> Iterator[Document]:

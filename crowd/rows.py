@@ -33,10 +33,13 @@ def _from_json(text: str | None, *_: object) -> Any:
 
 
 @cache
-def _reading(model: Any, vendor: str) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
+def _reading(
+    model: Any, only: tuple[str, ...], vendor: str
+) -> tuple[str, list[str], list[tuple[int, Any, Any]]]:
     connection, meta = connections["default"], model._meta
+    fields = [field for field in meta.concrete_fields if not only or field.name in only]
     converters = []
-    for place, field in enumerate(meta.concrete_fields):
+    for place, field in enumerate(fields):
         column = field.get_col(meta.db_table)
         if isinstance(field, models.JSONField):
             converters.append((place, _from_json, column))
@@ -45,14 +48,14 @@ def _reading(model: Any, vendor: str) -> tuple[str, list[str], list[tuple[int, A
             connection
         ):
             converters.append((place, convert, column))
-    columns = ", ".join(f'"{field.column}"' for field in meta.concrete_fields)
-    names = [field.attname for field in meta.concrete_fields]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    names = [field.attname for field in fields]
     return f"SELECT {columns} FROM {meta.db_table} WHERE ", names, converters
 
 
-def fetch(model: type[M], where: str, *values: object) -> list[M]:
+def fetch(model: type[M], where: str, *values: object, only: tuple[str, ...] = ()) -> list[M]:
     connection = connections["default"]
-    start, names, converters = _reading(model, connection.vendor)
+    start, names, converters = _reading(model, only, connection.vendor)
     found = []
     for row in map(list, select(start + where, *values)):
         for place, convert, column in converters:

@@ -2,6 +2,8 @@
 
 import re
 
+import orjson
+
 from sayso.document import Document
 from sayso.errors import InputError
 from sayso.trees import broken_nodes
@@ -43,19 +45,18 @@ def _fault(document: Document) -> str | None:
 
 
 def _unstorable(values: list) -> str | None:
-    for _ in range(MAX_NESTING):
-        if not is_storable("".join(value for value in values if isinstance(value, str))):
-            return "it holds a NUL or half of a surrogate pair; remove that character"
-        inner: list = []
-        for value in values:
-            if isinstance(value, dict):
-                inner += [*value, *value.values()]
-            elif isinstance(value, list | tuple):
-                inner += value
-        if not inner:
-            return None
-        values = inner
-    return f"its data is nested more than {MAX_NESTING} deep; flatten it"
+    """Indented JSON shows both faults, and is many times quicker to make than a walk is."""
+    too_deep = f"its data is nested more than {MAX_NESTING} deep; flatten it"
+    not_text = "it holds a NUL or half of a surrogate pair; remove that character"
+    try:
+        dumped = orjson.dumps(values, str, orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError as error:
+        known = {"Recursion": too_deep, "surrogates": not_text}
+        causes = (cause for word, cause in known.items() if word in str(error))
+        return next(causes, f"its data cannot be written as JSON ({error}); mend it")
+    if rb"\u0000" in dumped.replace(b"\\\\", b""):
+        return not_text
+    return too_deep if b"\n" + b"  " * (MAX_NESTING + 1) in dumped else None
 
 
 def _misplaced_token(document: Document) -> str | None:

@@ -1,5 +1,6 @@
 """The `sayso` entry point."""
 
+import gc
 import os
 import sys
 
@@ -22,6 +23,8 @@ def _run_command() -> None:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
+    # Corpora are millions of small objects in no cycle, which the default would search constantly.
+    gc.set_threshold(100_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sayso_site.settings")
     try:
         execute_from_command_line(["sayso", *sys.argv[1:]])

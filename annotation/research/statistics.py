@@ -14,10 +14,7 @@ from annotation.models import Article, Project
 from annotation.research.expert.blind import against_blind_experts
 from annotation.research.models import BlindTree, IndexedArticle, Statistics
 from annotation.splits import split_sizes
-from crowd.models import Answer, Campaign, Stage
-from crowd.reports import comparable
-from crowd.store import batches
-from crowd.work.decisions import counted_answers
+from crowd.models import Campaign, Stage
 from sayso.document import ROOTS, Document, Kind
 
 # Measuring takes about one part in this many of the background's time.
@@ -36,23 +33,18 @@ def measure(project: Project, documents: Iterable[Document]) -> dict[str, Any]:
 
 
 def _agreement(project: Project, stage: Stage) -> dict[str, Any]:
-    """WAWA is a mean over votes, so it can be summed in batches, in flat memory."""
-    from crowd.aggregation import wawa
-
-    total, cast = 0.0, 0
-    answered = Answer.objects.filter(hit__stage=stage, as_gold=False).values_list(
-        "question", flat=True
-    )
-    for ids in batches(answered.distinct().iterator(), 900):
-        answers = counted_answers(stage).filter(question__in=ids)
-        votes = comparable(list(answers.values_list("question", "worker", "label")))
-        total, cast = total + (wawa(votes) or 0) * len(votes), cast + len(votes)
+    """The votes that agree with a question's majority are as many as its largest tally."""
+    agreed = cast = 0
+    alike = stage.questions.values_list("tally").annotate(Count("pk")).order_by()
+    for tally, questions in alike.iterator():
+        if (votes := sum(tally.values())) > 1:
+            agreed, cast = agreed + questions * max(tally.values()), cast + questions * votes
     kappa = task_kappa(stage) if project.workflow == "factbank" else None
     return {
         "stage": stage.key,
         "title": stage.title,
         "answers": cast,
-        "wawa": round(total / cast, 2) if cast else None,
+        "wawa": round(100 * agreed / cast, 2) if cast else None,
         "kappa": None if kappa is None else round(kappa, 4),
     }
 

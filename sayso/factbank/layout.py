@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ def format_row(*cells: str | int) -> str:
     return "|||".join(map(_format_cell, cells)) + "\n"
 
 
+# Most cells are a file's id, a label or a common word.
+@lru_cache(maxsize=4096)
 def _format_cell(cell: str | int) -> str:
     if isinstance(cell, int):
         return str(cell)

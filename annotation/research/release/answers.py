@@ -3,14 +3,41 @@
 import hmac
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from annotation.models import Article, Project
-from crowd.models import Answer, Gold, Question, Standing
+from crowd.kinds import span_label
+from crowd.models import Gold, Standing
+from crowd.rows import select
 
 BATCH = 900
+# Through the ORM, reading these rows takes most of a release's time.
+QUESTIONS = """
+SELECT id, question.stage_id, subject, question.kind, key, content, applies, question.state,
+    decision, gold.label, gold.origin
+FROM crowd_question AS question LEFT JOIN crowd_gold AS gold ON question_id = id
+WHERE id > %s ORDER BY id LIMIT %s
+"""
+ANSWERS = """
+SELECT question_id, worker_id, label, picked, marks, as_gold, hit_id FROM crowd_answer
+WHERE question_id BETWEEN %s AND %s ORDER BY question_id, worker_id
+"""
+
+
+class Asked(NamedTuple):
+    id: int
+    stage: int
+    subject: int | None
+    kind: str
+    key: str
+    content: str
+    applies: bool
+    state: str
+    decision: str
+    gold: str | None
+    origin: str | None
 
 
 def pseudonym(project: Project, worker_id: int) -> str:
@@ -24,17 +51,21 @@ def write_answers(project: Project, folder: Path, text: bool) -> int:
     kept = project.articles.exclude(state=Article.State.WITHDRAWN)
     names: dict[Any, str] = {None: "", **dict(kept.values_list("pk", "name"))}
     stages = dict(project.campaign.stages.values_list("pk", "key"))
-    count = 0
+    known = {
+        pk: pseudonym(project, pk) for pk in project.campaign.workers.values_list("pk", flat=True)
+    }
+    removed = Standing.objects.filter(stage__in=list(stages), state=Standing.State.REMOVED)
+    dropped, count = set(removed.values_list("worker", "stage")), 0
     with (
         (folder / "questions.jsonl").open("wb") as questions,
         (folder / "answers.jsonl").open("wb") as answers,
     ):
-        for batch in _batches(list(stages)):
-            batch = [row for row in batch if row["subject"] in names]
-            questions.writelines(_line(_question(row, names, stages, text)) for row in batch)
-            for answer in _answers(project, batch):
-                answers.write(_line(answer))
-                count += 1
+        for batch in _batches():
+            ours = [row for row in batch if row.stage in stages and row.subject in names]
+            questions.writelines(_line(_question(row, names, stages, text)) for row in ours)
+            lines = [*map(_line, _answers(ours, known, dropped))] if ours else []
+            answers.writelines(lines)
+            count += len(lines)
     return count
 
 
@@ -42,56 +73,50 @@ def _line(record: dict[str, Any]) -> bytes:
     return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def _batches(stage_ids: list[int]) -> Iterator[list[Any]]:
+def _batches() -> Iterator[list[Asked]]:
     """By id alone, since a filter on stages would have the database sort them for each batch."""
-    columns = "pk", "stage", "subject", "kind", "key", "content", "applies", "state", "decision"
     reached = 0
-    while batch := list(
-        Question.objects.filter(pk__gt=reached)
-        .order_by("pk")
-        .values(*columns, "gold__label", "gold__origin")[:BATCH]
-    ):
-        yield [row for row in batch if row["stage"] in stage_ids]
-        reached = batch[-1]["pk"]
+    while batch := [*map(Asked._make, select(QUESTIONS, reached, BATCH))]:
+        yield batch
+        reached = batch[-1].id
 
 
-def _question(row: dict[str, Any], names: dict, stages: dict, text: bool) -> dict[str, Any]:
-    content = row["content"]
+def _question(row: Asked, names: dict, stages: dict, text: bool) -> dict[str, Any]:
+    content = orjson.loads(row.content)
     return {
-        "question": row["pk"],
-        "document": names[row["subject"]],
-        "stage": stages[row["stage"]],
-        **{key: row[key] for key in ("kind", "key", "applies", "state", "decision")},
+        "question": row.id,
+        "document": names[row.subject],
+        "stage": stages[row.stage],
+        "kind": row.kind,
+        "key": row.key,
+        "applies": bool(row.applies),
+        "state": row.state,
+        "decision": row.decision,
         "start": content["focus"][0],
         "end": content["focus"][1],
         "options": [f"{start}-{end}" for start, end in content.get("options", ())],
-        "gold": row["gold__label"] or "",
+        "gold": row.gold or "",
         # Shipped gold has no document to look its words up in. Other gold may not be ours to print.
-        "passage": content["passage"]
-        if text and row["gold__origin"] == Gold.Origin.SHIPPED
-        else "",
+        "passage": content["passage"] if text and row.origin == Gold.Origin.SHIPPED else "",
         "offset": content["offset"],
     }
 
 
-def _answers(project: Project, questions: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    stage_of = {row["pk"]: row["stage"] for row in questions}
-    removed = Standing.objects.filter(
-        stage__in=set(stage_of.values()), state=Standing.State.REMOVED
-    )
-    dropped = set(removed.values_list("worker", "stage"))
-    answers = Answer.objects.filter(question__in=list(stage_of)).order_by("question", "worker")
-    columns = "question", "worker", "label", "picked", "marks", "as_gold", "hit"
-    rows = list(answers.values_list(*columns))
-    known = {worker: pseudonym(project, worker) for worker in {row[1] for row in rows}}
+def _answers(
+    questions: list[Asked], pseudonyms: dict[int, str], dropped: set[tuple[int, int]]
+) -> Iterator[dict[str, Any]]:
+    stage_of = {row.id: row.stage for row in questions}
+    rows = select(ANSWERS, questions[0].id, questions[-1].id)
     for question, worker, label, picked, marks, as_gold, hit in rows:
-        yield {
-            "question": question,
-            "worker": known[worker],
-            "label": label,
-            "picked": f"{picked[0]}-{picked[1]}" if picked else "",
-            "marks": " ".join(f"{start}-{end}" for start, end in marks or ()),
-            "as_gold": as_gold,
-            "counted": not as_gold and (worker, stage_of[question]) not in dropped,
-            "hit": hit,
-        }
+        # A worker who joined after the release began has no pseudonym, and is left for the next.
+        if question in stage_of and worker in pseudonyms:
+            yield {
+                "question": question,
+                "worker": pseudonyms[worker],
+                "label": label,
+                "picked": span_label(orjson.loads(picked)) if picked else "",
+                "marks": " ".join(map(span_label, orjson.loads(marks))) if marks else "",
+                "as_gold": bool(as_gold),
+                "counted": not as_gold and (worker, stage_of[question]) not in dropped,
+                "hit": hit,
+            }
