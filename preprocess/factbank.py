@@ -4,32 +4,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from preprocess.introducers import follows_according_to, is_introducing_noun, is_introducing_verb
-from preprocess.lexicon import Lexicon, load_lexicon
+from preprocess.lexicon import Lexicon
 from preprocess.mentions import Phrase, find_phrases
-from preprocess.pipeline import analyse
 from preprocess.roles import SUBJECTS, agent, doer, named
 from preprocess.syntax import Sentence, Word
-from sayso.document import Document, Span
+from sayso.document import Span
 
 
 @dataclass(slots=True)
-class SourceChoice:
-    predicate: Span
+class Predicate:
     """A word that may introduce a source."""
+
+    span: Span
     sources: list[Span]
     """Mentions in its sentence, in text order."""
     likeliest: Span | None
 
 
-def find_source_choices(
-    documents: Iterable[Document],
-) -> Iterator[tuple[Document, list[SourceChoice]]]:
-    lexicon = load_lexicon()
-    for document, _, trees in analyse(documents):
-        yield document, [choice for tree in trees for choice in source_choices(tree, lexicon)]
-
-
-def source_choices(sentence: Sentence, lexicon: Lexicon) -> list[SourceChoice]:
+def source_choices(sentence: Sentence, lexicon: Lexicon) -> list[Predicate]:
     phrases = find_phrases(sentence, lexicon)
     predicates = [word for word in sentence if _is_predicate(word, lexicon)]
     shared = _spans(_sentence_sources(sentence, predicates), phrases)
@@ -38,7 +30,7 @@ def source_choices(sentence: Sentence, lexicon: Lexicon) -> list[SourceChoice]:
         own = _spans(_own_sources(predicate), phrases)
         sources = sorted({*shared, *own} - {predicate.span})
         likeliest = next((span for span in own if span in sources), None)
-        choices.append(SourceChoice(predicate.span, sources, likeliest))
+        choices.append(Predicate(predicate.span, sources, likeliest))
     return choices
 
 

@@ -1,13 +1,13 @@
 """An article's events, the predicates that may introduce a source, and which lie under which."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from annotation.factbank.scope import scope_of
 from annotation.layout import Layout, as_span, pack, touching
-from preprocess.factbank import source_choices
+from preprocess.factbank import Predicate, source_choices
 from preprocess.lexicon import Lexicon, load_lexicon
 from preprocess.pipeline import analyse
 from preprocess.rules import apply_rules
@@ -19,13 +19,6 @@ from sayso.strengths import Strength
 
 # Of the predicates above an event, only so many count, the innermost first.
 DEEPEST = 8
-
-
-@dataclass(slots=True)
-class Predicate:
-    span: Span
-    sources: list[Span]
-    likeliest: Span | None
 
 
 class Material(Layout):
@@ -67,8 +60,8 @@ def find_material(
         above: dict[Span, list[Span]] = {}
         for tree in trees:
             choices = source_choices(tree, _widened(lexicon, tree))
-            predicates += [[one.predicate, one.sources, one.likeliest] for one in choices]
-            above |= _predicates_above(tree, {one.predicate for one in choices})
+            predicates += [[one.span, one.sources, one.likeliest] for one in choices]
+            above |= _predicates_above(tree, {one.span for one in choices})
         words = sorted(above)
         judged: list[Any] = [
             [name, span, instance, next((above[word] for word in touching(words, span)), [])]

@@ -1,8 +1,9 @@
 """The three tasks' questions."""
 
-from annotation.factbank.candidates import Material, Predicate
+from annotation.factbank.candidates import Material
 from annotation.planning import Kind, presentation, words_at
 from crowd.kinds import PICK, Content, Option, Presentation, label_span, span_label
+from preprocess.factbank import Predicate
 from sayso.document import Span
 
 YES, NO = "yes", "no"

@@ -2,9 +2,12 @@ from contextlib import ExitStack
 
 import pytest
 
+from annotation.rehearsing import STAND_INS
 from crowd.marketplaces.plans import MTURK, PROLIFIC
 from tests.helpers import samples
 from tests.marketplaces.world import World
+
+SECRET = "made-up-secret-for-tests"
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +24,18 @@ def no_real_marketplace(monkeypatch):
 def stack():
     with ExitStack() as stack:
         yield stack
+
+
+@pytest.fixture
+def stand_ins(stack, monkeypatch, settings):
+    """Both "live" services, which are stand-ins on loopback with made-up credentials."""
+    settings.SAYSO_URL = "https://sayso.example"
+    servers = {name: stack.enter_context(kind()) for name, kind in STAND_INS.items()}
+    for name, server in servers.items():
+        monkeypatch.setenv(f"SAYSO_{name.upper()}_ENDPOINT", server.url)
+    for variable in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "PROLIFIC_API_TOKEN"):
+        monkeypatch.setenv(variable, SECRET)
+    return servers
 
 
 @pytest.fixture

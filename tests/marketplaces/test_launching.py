@@ -9,7 +9,6 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from annotation.models import Project
-from annotation.rehearsing import STAND_INS
 from crowd.errors import Refusal
 from crowd.marketplaces.access import ENDPOINTS, endpoint_for
 from crowd.marketplaces.launching import Launch, Work, mark_as_rehearsal, quote, start
@@ -18,25 +17,14 @@ from crowd.marketplaces.plans import Plan
 from crowd.marketplaces.reports import needs_a_person, status
 from crowd.marketplaces.tending import tend
 from tests.helpers import joined, launched, samples
+from tests.marketplaces.conftest import SECRET
 
 WORK = Work(answers=1000, base_pay=2000)
-SECRET = "made-up-secret-for-tests"
 
 
 @pytest.fixture
 def project(db):
     return launched(samples(1), budget=25_000)
-
-
-@pytest.fixture
-def stand_ins(stack, monkeypatch, settings):
-    settings.SAYSO_URL = "https://sayso.example"
-    servers = {name: stack.enter_context(kind()) for name, kind in STAND_INS.items()}
-    for name, server in servers.items():
-        monkeypatch.setenv(f"SAYSO_{name.upper()}_ENDPOINT", server.url)
-    for variable in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "PROLIFIC_API_TOKEN"):
-        monkeypatch.setenv(variable, SECRET)
-    return servers
 
 
 def command(*words):

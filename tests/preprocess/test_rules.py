@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from preprocess.factbank import find_source_choices
-from preprocess.pipeline import find_candidates
+from preprocess.factbank import source_choices
+from preprocess.lexicon import load_lexicon
+from preprocess.pipeline import analyse, find_candidates
 from sayso.document import Document
 from sayso.errors import InputError
 
@@ -171,6 +172,7 @@ def test_a_setting_that_names_nothing_is_refused_by_name(setting, tmp_path, monk
     ],
 )
 def test_each_factbank_pattern_gives_a_candidate_source(text, predicate, source):
-    ((_, choices),) = find_source_choices([Document("d", text)])
-    sources = {text[slice(*c.predicate)]: [text[a:b] for a, b in c.sources] for c in choices}
+    ((_, _, [tree]),) = analyse([Document("d", text)])
+    choices = source_choices(tree, load_lexicon())
+    sources = {text[slice(*c.span)]: [text[a:b] for a, b in c.sources] for c in choices}
     assert source in sources[predicate]

@@ -12,9 +12,10 @@ from crowd.campaigns import configure
 from crowd.marketplaces.models import Recruitment, Seat
 from crowd.marketplaces.tending import nudge, tend
 from tests.helpers import launched, samples
+from tests.marketplaces.conftest import SECRET
 from tests.marketplaces.world import World
 from tests.research.people import Api, member, signed_in
-from tests.workbench.world import SECRET, alerts, with_needs
+from tests.workbench.world import alerts, with_needs
 
 PAGE = "/projects/news/marketplaces/"
 WORDS = {"title": "Who says so?", "description": "Read\r\nand answer.", "most_seats": "2"}

@@ -17,7 +17,6 @@ from tests.marketplaces import world as marketplaces
 from tests.research.people import member, run_background
 
 MARKUP = "<img src=x>"
-SECRET = "made-up-secret-for-tests"
 BRIDGE = labelled(
     f"Engineers said that the bridge may close. {MARKUP} Traffic slowed after the storm.",
     ("conceiver", "Engineers", "author", "pos"),
