@@ -12,7 +12,7 @@ FIRST_CONFIDENCE = 0.85
 # A closed question opens again only if its doubt grows by this factor, so that it cannot flap.
 LEEWAY = 1.15
 # A model that is distrusted more than this decides nothing alone.
-TRUSTED = 0.2
+TRUSTED = 0.25
 
 
 class Belief(NamedTuple):
