@@ -1,0 +1,42 @@
+"""One project of one size, through every interface."""
+
+from pathlib import Path
+
+from benchmarks.interfaces import commands
+from benchmarks.sites import in_new_process, scratch, set_up_django
+from tests.production.stack import Site
+
+
+def prepare(site: Site, truth: Path, articles: int) -> dict[str, str]:
+    set_up_django(site)
+    from benchmarks.interfaces.project import build
+    from crowd.models import Answer
+
+    project = build(truth, articles)
+    workers = project.campaign.workers
+    counts = project.articles.count(), workers.count(), Answer.objects.count()
+    print("{:,} articles, {:,} workers, {:,} simulated answers".format(*counts), flush=True)
+    return {"article": project.articles.first().name, "worker": workers.first().name}
+
+
+def visit(site: Site) -> dict[str, dict[str, float]]:
+    set_up_django(site)
+    from annotation.models import Project
+    from benchmarks.interfaces.web import time_web
+
+    return time_web(Project.objects.get(), site.folder / "few.jsonl")
+
+
+def measure(truth: Path, articles: int) -> dict[str, dict[str, tuple[float, ...]]]:
+    with scratch() as site:
+        names = in_new_process(prepare, site, truth, articles)
+        commands.write_inputs(site.folder, truth, articles)
+        ran = commands.time_commands(site, commands.COMMANDS)
+        web = in_new_process(visit, site)
+        ran |= commands.time_commands(site, commands.CHANGES, **names)
+        ran |= commands.time_the_rest(site)
+    assert not (missed := commands.not_timed([*ran])), f"not timed: {missed}"
+    return {"command": ran} | {
+        interface: {step: (1000 * seconds,) for step, seconds in steps.items()}
+        for interface, steps in web.items()
+    }
