@@ -6,7 +6,7 @@ from annotation.models import Article, Project
 from annotation.thrifty.guesses import add_guesses
 from annotation.workflows import WORKFLOWS
 from crowd.models import Campaign, Question
-from crowd.rows import write
+from crowd.rows import fetch, write
 from crowd.store import locked
 from crowd.upkeep import keep_up
 from crowd.work.asking import Wanted, ask, make_blind, read_outcomes, unread_subjects
@@ -18,7 +18,7 @@ BATCH = 6
 # More articles start only while fewer questions than this are waiting, so that articles finish
 # steadily, and a budget that runs out leaves few of them half done.
 BACKLOG = 5000
-NOT_FOR_PLANNING = ("meta", "sentences", "nodes", "draft", "beliefs")
+FOR_PLANNING = ("id", "project", "name", "state", "split", "stale", "text", "candidates", "edits")
 WITH_THE_CROWD = (Article.State.ACTIVE, Article.State.FINISHED)
 
 
@@ -70,12 +70,14 @@ def derive(project: Project, article_ids: Collection[int]) -> None:
     """Bring these articles' questions and trees in line with the answers."""
     plan_for = WORKFLOWS[project.workflow].plan
     with locked(project.campaign_id) as held:
-        articles = project.articles.filter(pk__in=article_ids).defer(*NOT_FOR_PLANNING)
-        held_out = articles.filter(stale=True).exclude(split=Article.Split.TRAIN)
-        make_blind(held, list(held_out.values_list("pk", flat=True)))
+        ours = "project_id = %s AND id IN %s ORDER BY id"
+        articles = fetch(Article, ours, project.pk, [*article_ids], only=FOR_PLANNING)
+        stale = (one for one in articles if one.stale)
+        make_blind(held, [one.pk for one in stale if one.split != Article.Split.TRAIN])
         outcomes = read_outcomes(article_ids)
         wanted, changed = {}, []
-        for article in articles.order_by("pk"):
+        for article in articles:
+            article.project = project
             wanted[article.pk] = Wanted()
             before = article.state, article.stale
             nodes = []

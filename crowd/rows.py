@@ -11,21 +11,10 @@ from typing import Any, TypeVar
 import orjson
 from django.db import connections, models
 
+from crowd.statements import change, select
+
 M = TypeVar("M", bound=models.Model)
 KEYS = orjson.OPT_NON_STR_KEYS
-
-
-def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
-    """Run a statement. A list among the values stands for a bracketed list, as after IN."""
-    places = [_brackets(len(value)) if isinstance(value, list) else "%s" for value in values]
-    flat = [one for value in values for one in (value if isinstance(value, list) else [value])]
-    with connections["default"].cursor() as cursor:
-        cursor.execute(sql % tuple(places), flat)
-        return cursor.fetchall()
-
-
-def _brackets(size: int) -> str:
-    return f"({', '.join(['%s'] * size) or 'NULL'})"
 
 
 def _from_json(text: str | None, *_: object) -> Any:
@@ -91,12 +80,15 @@ def write(rows: Sequence[models.Model], *names: str) -> None:
     connection, meta = connections["default"], rows[0]._meta
     fields: list[Any] = [*map(meta.get_field, names), meta.pk]
     columns, values = [f'"{field.column}"' for field in fields], _values(rows, fields)
-    if connection.vendor == "postgresql" and len(rows) > 1:
-        select(_update_together(meta.db_table, columns, len(rows)), *values)
-        return
     *changes, which = (f"{column} = %s" for column in columns)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {which}", values)
+    one_row = f"UPDATE {meta.db_table} SET {', '.join(changes)} WHERE {which}"
+    if len(rows) == 1:
+        change(one_row, *values[0])
+    elif connection.vendor == "postgresql":
+        change(_update_together(meta.db_table, columns, len(rows)), *values)
+    else:
+        with connection.cursor() as cursor:
+            cursor.executemany(one_row, values)
 
 
 def _update_together(table: str, columns: list[str], size: int) -> str:
@@ -107,17 +99,28 @@ def _update_together(table: str, columns: list[str], size: int) -> str:
     return f"""
         UPDATE {table} SET {", ".join(f"{column} = given.{column}" for column in changes)}
         FROM (VALUES ({types}){", %s" * size}) AS given ({", ".join(columns)})
-        WHERE {table}.{key} = given.{key} RETURNING 1
+        WHERE {table}.{key} = given.{key}
     """
 
 
 def insert(rows: Sequence[models.Model]) -> None:
     """Save up to a thousand new rows, and give them their ids."""
     if rows:
-        meta = rows[0]._meta
-        fields = [field for field in meta.concrete_fields if not field.primary_key]
-        columns = ", ".join(f'"{field.column}"' for field in fields)
-        places = ", ".join(["%s"] * len(rows))
-        sql = f"INSERT INTO {meta.db_table} ({columns}) VALUES {places} RETURNING id"
-        for row, (pk,) in zip(rows, sorted(select(sql, *_values(rows, fields))), strict=True):
+        sql, values = _insertion(rows)
+        for row, (pk,) in zip(rows, sorted(select(f"{sql} RETURNING id", *values)), strict=True):
             row.pk, row._state.adding, row._state.db = pk, False, "default"
+
+
+def append(rows: Sequence[models.Model]) -> None:
+    """`insert`, for rows whose ids are not needed."""
+    if rows:
+        sql, values = _insertion(rows)
+        change(sql, *values)
+
+
+def _insertion(rows: Sequence[models.Model]) -> tuple[str, list[list[Any]]]:
+    meta = rows[0]._meta
+    fields = [field for field in meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    places = ", ".join(["%s"] * len(rows))
+    return f"INSERT INTO {meta.db_table} ({columns}) VALUES {places}", _values(rows, fields)

@@ -9,6 +9,7 @@ from django.db import connection, transaction
 
 from crowd.models import Campaign
 from crowd.rows import fetch, write
+from crowd.statements import holding_back_changes
 
 T = TypeVar("T")
 
@@ -31,7 +32,7 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
 
     Never nest it: a function that takes a `Campaign` named `held` is called from inside.
     """
-    with transaction.atomic():
+    with transaction.atomic(), holding_back_changes():
         held = take_lock(campaign_id)
         before = [getattr(held, name) for name in COUNTERS]
         yield held

@@ -15,7 +15,8 @@ from crowd.pages.markup import passage_html, wording_html
 from crowd.pay.money import money
 from crowd.pay.terms import Terms
 from crowd.quality.standing import is_right, standing_for
-from crowd.rows import fetch, select
+from crowd.rows import fetch
+from crowd.statements import select
 from crowd.work.dispatch import NoPage
 from crowd.work.submission import questions_on
 

@@ -2,10 +2,11 @@
 
 from crowd.models import Campaign, Entry, Hit
 from crowd.pay.terms import Terms
-from crowd.rows import insert, select, write
+from crowd.rows import append, write
+from crowd.statements import change
 from crowd.store import locked
 
-ADD_EARNED = "UPDATE crowd_worker SET earned = earned + %s WHERE id = %s RETURNING earned"
+ADD_EARNED = "UPDATE crowd_worker SET earned = earned + %s WHERE id = %s"
 
 
 def release(held: Campaign, hit: Hit) -> None:
@@ -44,9 +45,9 @@ def credit(held: Campaign, hit: Hit) -> None:
                 )
             )
             hit.credited += cents
-        insert(entries)
+        append(entries)
         held.spent += cost
-        select(ADD_EARNED, sum(due.values()), hit.worker_id)
+        change(ADD_EARNED, sum(due.values()), hit.worker_id)
     write([hit], "reserved", "credited", "owed")
 
 

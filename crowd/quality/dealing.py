@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from crowd.models import Gold, Hit, Standing
-from crowd.rows import fetch, select
+from crowd.rows import fetch
+from crowd.statements import select
 
 ROUNDS_IN_DECK = 12
 # Gold is drawn from this many of a group's newest, so that workers get it in different orders.

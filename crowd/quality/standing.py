@@ -6,7 +6,8 @@ from crowd.errors import Refusal
 from crowd.kinds import label_span, overlap
 from crowd.models import Answer, Campaign, Hit, Question, Standing
 from crowd.quality.survival import passes, reason_to_remove
-from crowd.rows import fetch, select, write
+from crowd.rows import fetch, write
+from crowd.statements import select
 from crowd.store import locked
 from crowd.work.decisions import settle_all
 from crowd.work.shortage import reopen_for_newcomer

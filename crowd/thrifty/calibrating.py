@@ -9,7 +9,8 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from crowd.models import Answer, Campaign, Gold, Question, Stage, Standing
-from crowd.rows import select, write
+from crowd.rows import write
+from crowd.statements import select
 from crowd.store import batches, locked
 from crowd.thrifty.beliefs import Calibration, Item, Table
 from crowd.thrifty.dial import Played, forecast, play

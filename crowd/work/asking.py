@@ -9,7 +9,8 @@ from orjson import loads
 
 from crowd.kinds import KINDS, Content
 from crowd.models import Campaign, Question, Stage
-from crowd.rows import fetch, insert, select
+from crowd.rows import fetch, insert
+from crowd.statements import change, select
 from crowd.store import batches
 from crowd.work.decisions import make_room, settle_each
 
@@ -76,7 +77,7 @@ def read_outcomes(subjects: Collection[int]) -> dict[int, Outcomes]:
 
 def ask(held: Campaign, outcomes: Mapping[int, Outcomes], wanted: Mapping[int, Wanted]) -> None:
     """Make `wanted` the questions that apply, given the `outcomes` read under the same lock."""
-    Question.objects.filter(subject__in=list(wanted), unread=True).update(unread=False)
+    change("UPDATE crowd_question SET unread = FALSE WHERE subject IN %s AND unread", [*wanted])
 
     changed = [
         outcome.id

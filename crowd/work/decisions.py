@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from crowd.errors import Refusal
 from crowd.kinds import PICK, label_span
 from crowd.models import Answer, Campaign, Question, Stage, Standing
-from crowd.rows import fetch, select, write
+from crowd.rows import fetch, write
+from crowd.statements import select
 from crowd.store import batches, locked
 from crowd.work.voting import Verdict, best_guess, judge
 

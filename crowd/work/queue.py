@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crowd.models import Campaign, Question, Standing
-from crowd.rows import select
+from crowd.statements import change, select
 
 LANES = Question.Lane.values
 NEXT_IN_LANE = """
@@ -22,7 +22,7 @@ SELECT * FROM (
 ) AS next_in_lane
 """
 NEXT_IN_STAGE = " UNION ALL ".join([NEXT_IN_LANE] * len(LANES))
-LEASE = "UPDATE crowd_question SET free = free - 1, leased = leased + 1 WHERE id IN %s RETURNING id"
+LEASE = "UPDATE crowd_question SET free = free - 1, leased = leased + 1 WHERE id IN %s"
 
 
 class Waiting(NamedTuple):
@@ -64,6 +64,6 @@ def _look_ahead(held: Campaign, standing: Standing, size: int) -> list[Waiting]:
 
 
 def take(standing: Standing, questions: Sequence[Waiting]) -> None:
-    select(LEASE, [one.id for one in questions])
+    change(LEASE, [one.id for one in questions])
     for one in questions:
         standing.cursors[str(one.lane)] = one.turn

@@ -6,7 +6,8 @@ import orjson
 
 from crowd.kinds import UNSURE
 from crowd.models import Answer, Gold, Question, Stage
-from crowd.rows import fetch, select, write
+from crowd.rows import fetch, write
+from crowd.statements import select
 from crowd.store import batches, locked
 from crowd.work.decisions import counted_answers
 

@@ -12,7 +12,8 @@ from crowd.models import Answer, Hit, Question, Stage, Worker
 from crowd.pay.ledger import credit
 from crowd.quality.flags import flag_page
 from crowd.quality.standing import grade_page
-from crowd.rows import fetch, fetch_one, insert, select, write
+from crowd.rows import append, fetch, fetch_one, write
+from crowd.statements import select
 from crowd.store import locked
 from crowd.work.decisions import settle
 from crowd.work.responses import BadAnswers, Response, label_of, problem_with
@@ -48,7 +49,7 @@ def submit(
         hit.worker, [hit.stage] = worker, fetch(Stage, "id = %s", hit.stage_id)
         questions = questions_on(hit)
         answers = _unanswered(worker, questions, _answers(hit, questions, responses))
-        insert(answers)
+        append(answers)
 
         real = [question for question in questions if question.pk not in hit.gold_ids]
         if hit.state == Hit.State.OPEN:

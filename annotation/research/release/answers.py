@@ -10,7 +10,7 @@ import orjson
 from annotation.models import Article, Project
 from crowd.kinds import span_label
 from crowd.models import Gold, Standing
-from crowd.rows import select
+from crowd.statements import select
 
 BATCH = 900
 # Through the ORM, reading these rows takes most of a release's time.
