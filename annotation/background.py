@@ -6,9 +6,11 @@ its campaign), says whether it did anything, and is safe to run twice or at the 
 is busy with is passed over, so that a long one holds up only its own process.
 """
 
+import gc
 import logging
 import time
 from collections.abc import Sequence
+from functools import cache
 
 from django.apps import apps
 from django.db import InterfaceError, OperationalError, close_old_connections, transaction
@@ -50,8 +52,17 @@ def do_what_is_due(queues: Sequence[str] = QUEUES) -> bool:
     return busy
 
 
+@cache
+def _set_aside_start_up() -> None:
+    """A full collection would walk all that is loaded, perhaps while workers wait for the lock."""
+    for path in duties("quick"):
+        import_string(path)
+    gc.freeze()
+
+
 def take_turn(queues: Sequence[str]) -> None:
     """`do_what_is_due` for a process that lives on, and so must outlast the database's outages."""
+    _set_aside_start_up()
     try:
         close_old_connections()
         do_what_is_due(queues)

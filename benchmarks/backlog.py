@@ -16,6 +16,7 @@ from annotation.stages.truth import Truth
 from benchmarks.copies import copy_rows, numbered
 from crowd.kinds import PICK
 from crowd.models import Campaign, Hit, Question, Standing
+from crowd.rows import fetch_one
 from crowd.work.dispatch import standings_of
 from crowd.work.submission import questions_on
 from tests.helpers import Oracle, joined, launched, samples
@@ -44,6 +45,7 @@ class Backlog:
             Campaign.objects.update(last_turn=turns * (times + 1))
         if connection.vendor == "postgresql":
             connection.cursor().execute("VACUUM ANALYZE")
+        self.stage_keys = dict(self.project.campaign.stages.values_list("pk", "key"))
         self.waiting = waiting.count()
 
         self.oracle, truths = Oracle(self.project, []), [(one.id, Truth(one)) for one in truth]
@@ -68,9 +70,9 @@ class Backlog:
 
     def form(self, page) -> dict[str, str]:
         """What a browser would send for the right answers."""
-        form, hit = {}, Hit.objects.select_related("stage").get(pk=page.id)
+        form, hit = {}, fetch_one(Hit, "id = %s", page.id)
         for n, question in enumerate(questions_on(hit)):
-            task = self.oracle.examiner.task(question, hit.stage.key)
+            task = self.oracle.examiner.task(question, self.stage_keys[hit.stage_id])
             response, shown = Perfect(random.Random(0)).respond(task), task.shown
             form[f"q{n}"] = str([option.label for option in shown.options].index(response.label))
             if response.label == PICK:

@@ -18,7 +18,7 @@ from crowd.pool import give_consent
 from crowd.rows import fetch, fetch_one
 from crowd.work.dispatch import NoPage, next_page
 from crowd.work.responses import BadAnswers
-from crowd.work.submission import hit_of, questions_on, submit
+from crowd.work.submission import answers_to, hand_in, hit_of, questions_on
 
 View = Callable[..., HttpResponse]
 
@@ -83,9 +83,11 @@ def take_consent(request: HttpRequest, worker: Worker, door: Door) -> HttpRespon
 def take_page(request: HttpRequest, worker: Worker, hit: Hit, door: Door) -> HttpResponse:
     if request.method == "POST" and hit.state != Hit.State.SUBMITTED:
         draft = draft_from(request.POST, len(hit.question_ids))
-        shown = [question.present() for question in questions_on(hit)]
+        questions = questions_on(hit)
+        responses = responses_from(draft, [question.present() for question in questions])
         try:
-            hit = submit(worker, hit.pk, responses_from(draft, shown), draft.get("comment", ""))
+            answers = answers_to(hit, questions, responses)
+            hit = hand_in(worker, hit, answers, draft.get("comment", ""))
         except BadAnswers as refusal:
             _keep_draft(hit, draft)
             return hit_page(request, worker, hit, refusal.problems, door)

@@ -19,6 +19,7 @@ from crowd.work.decisions import settle
 from crowd.work.responses import BadAnswers, Response, label_of, problem_with
 
 LONGEST_COMMENT = 2000
+WITHOUT_CONTENT = tuple(one.name for one in Question._meta.fields if one.name != "content")
 
 
 def hit_of(worker: Worker, hit_id: int) -> Hit | None:
@@ -39,19 +40,28 @@ def submit(
     comment: str = "",
     now: datetime | None = None,
 ) -> Hit:
+    hit = hit_of(worker, hit_id)
+    if hit is None:
+        raise Refusal("This page belongs to someone else.")
+    if hit.state == Hit.State.SUBMITTED:
+        return hit
+    return hand_in(worker, hit, answers_to(hit, questions_on(hit), responses), comment, now)
+
+
+def hand_in(
+    worker: Worker, page: Hit, given: list[Answer], comment: str = "", now: datetime | None = None
+) -> Hit:
     """A page counts once however often it is sent, and a late one is kept and paid."""
     with locked(worker.campaign_id) as held:
-        hit = hit_of(worker, hit_id)
-        if hit is None:
-            raise Refusal("This page belongs to someone else.")
+        [hit] = fetch(Hit, "id = %s AND worker_id = %s", page.pk, worker.pk)
         if hit.state == Hit.State.SUBMITTED:
             return hit
         hit.worker, [hit.stage] = worker, fetch(Stage, "id = %s", hit.stage_id)
-        questions = questions_on(hit)
-        answers = _unanswered(worker, questions, _answers(hit, questions, responses))
+        answers = _unanswered(hit, given)
         append(answers)
 
-        real = [question for question in questions if question.pk not in hit.gold_ids]
+        real = fetch(Question, "id IN %s", hit.real_ids, only=WITHOUT_CONTENT)
+        real.sort(key=lambda question: hit.question_ids.index(question.pk))
         if hit.state == Hit.State.OPEN:
             for question in real:
                 question.leased -= 1
@@ -68,9 +78,10 @@ def submit(
         return hit
 
 
-def _answers(
+def answers_to(
     hit: Hit, questions: Sequence[Question], responses: Sequence[Response]
 ) -> list[Answer]:
+    """It needs no lock, as what a page asks never changes."""
     if len(responses) != len(questions):
         raise Refusal(f"This page has {len(questions)} questions, not {len(responses)}.")
     answers, problems = [], {}
@@ -95,8 +106,8 @@ def _answers(
     return answers
 
 
-def _unanswered(worker: Worker, questions: Sequence[Question], new: list[Answer]) -> list[Answer]:
+def _unanswered(hit: Hit, new: list[Answer]) -> list[Answer]:
     """A worker whose page expired may have met its questions again on a later one."""
     earlier = "SELECT question_id FROM crowd_answer WHERE worker_id = %s AND question_id IN %s"
-    answered = {pk for (pk,) in select(earlier, worker.pk, [one.pk for one in questions])}
+    answered = {pk for (pk,) in select(earlier, hit.worker_id, hit.question_ids)}
     return [answer for answer in new if answer.question_id not in answered]
