@@ -73,6 +73,7 @@ services:
       celery --app=sayso_site.celery worker --queues=slow --hostname=slow@%h
       --concurrency=${SAYSO_SLOW_PROCESSES:-2} --without-gossip --without-mingle --without-heartbeat
     mem_limit: ${SAYSO_SLOW_MEMORY:-8g}
+    cpu_shares: 128
     healthcheck:
       <<: *health
       test: celery --app=sayso_site.celery inspect ping --timeout=10 --destination=slow@$$(hostname)

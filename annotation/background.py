@@ -8,6 +8,7 @@ is busy with is passed over, so that a long one holds up only its own process.
 
 import gc
 import logging
+import os
 import time
 from collections.abc import Sequence
 from functools import cache
@@ -53,16 +54,19 @@ def do_what_is_due(queues: Sequence[str] = QUEUES) -> bool:
 
 
 @cache
-def _set_aside_start_up() -> None:
-    """A full collection would walk all that is loaded, perhaps while workers wait for the lock."""
-    for path in duties("quick"):
+def _settle_in(queues: tuple[str, ...]) -> None:
+    if "quick" not in queues:
+        # Workers' pages get the CPU first.
+        os.nice(10)
+    for path in (path for queue in queues for path in duties(queue)):
         import_string(path)
+    # A full collection would walk all that is loaded, perhaps while workers wait for the lock.
     gc.freeze()
 
 
 def take_turn(queues: Sequence[str]) -> None:
     """`do_what_is_due` for a process that lives on, and so must outlast the database's outages."""
-    _set_aside_start_up()
+    _settle_in(tuple(queues))
     try:
         close_old_connections()
         do_what_is_due(queues)

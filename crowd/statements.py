@@ -1,7 +1,7 @@
-"""Running SQL, in as few trips to PostgreSQL as possible.
+"""Running SQL, with as little planning and as few trips to PostgreSQL as possible.
 
-Everyone waits while a campaign's lock is held, and much of that time is spent on trips. So there,
-a statement whose result nobody needs is held back, and goes along with the next one.
+Everyone waits while a campaign's lock is held, and most of that time went on those two. So queries
+are prepared, and a change whose result nobody needs is held back to go along with the next query.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,13 +13,22 @@ from django.db import connections
 
 Statement = tuple[str, list[Any]]
 
+# A prepared statement keeps its plan, and one made while a table was small might read all of it.
+ONLY_INDEXES = ("SET LOCAL enable_seqscan = off", "SET LOCAL jit = off")
+
 _held_back: ContextVar[list[Statement] | None] = ContextVar("held_back", default=None)
 
 
 def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     """A list among the values stands for a bracketed list, as after IN."""
-    with connections["default"].cursor() as cursor:
-        _send(cursor, [*_take_held_back(), _filled(sql, values)])
+    connection, earlier = connections["default"], _take_held_back()
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and not earlier:
+            from psycopg import Cursor
+
+            # Django's own cursor pastes the values in, and then nothing can be prepared.
+            cursor.cursor = Cursor(connection.connection)
+        _send(cursor, [*earlier, _filled(sql, values)])
         return cursor.fetchall()
 
 
@@ -40,7 +49,7 @@ def holding_back_changes() -> Iterator[None]:
         yield
         return
     _send_held_back()
-    outer = _held_back.set([])
+    outer = _held_back.set([(setting, []) for setting in ONLY_INDEXES])
     try:
         with connection.execute_wrapper(_after_held_back):
             yield

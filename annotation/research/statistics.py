@@ -14,7 +14,7 @@ from annotation.models import Article, Project
 from annotation.research.expert.blind import against_blind_experts
 from annotation.research.models import BlindTree, IndexedArticle, Statistics
 from annotation.splits import split_sizes
-from crowd.models import Campaign, Stage
+from crowd.models import Answer, Campaign, Question, Stage
 from sayso.document import ROOTS, Document, Kind
 
 # Measuring takes about one part in this many of the background's time.
@@ -35,7 +35,13 @@ def measure(project: Project, documents: Iterable[Document]) -> dict[str, Any]:
 def _agreement(project: Project, stage: Stage) -> dict[str, Any]:
     """The votes that agree with a question's majority are as many as its largest tally."""
     agreed = cast = 0
-    alike = stage.questions.values_list("tally").annotate(Count("pk")).order_by()
+    answered = Answer.objects.filter(hit__stage=stage, as_gold=False).values("question")
+    alike = (
+        Question.objects.filter(pk__in=answered)
+        .values_list("tally")
+        .annotate(Count("pk"))
+        .order_by()
+    )
     for tally, questions in alike.iterator():
         if (votes := sum(tally.values())) > 1:
             agreed, cast = agreed + questions * max(tally.values()), cast + questions * votes

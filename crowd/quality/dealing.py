@@ -48,9 +48,9 @@ def _rounds(piles: Iterable[Sequence[int]], least: int) -> list[list[int]]:
 
 def _deal(standing: Standing, kind: str, size: int, chance: random.Random) -> list[int]:
     seen, piles = _abandoned(standing), []
-    newest = 'gold.kind = %s AND "group" = %s ORDER BY question_id DESC LIMIT %s'
+    newest = f'gold.kind = %s AND "group" = %s ORDER BY question_id DESC LIMIT {CHOICE}'
     for group in (group for of_kind, group in _groups(standing) if of_kind == kind):
-        pile = [one for one in _fresh(standing, newest, kind, group, CHOICE) if one[0] not in seen]
+        pile = [one for one in _fresh(standing, newest, kind, group) if one[0] not in seen]
         chance.shuffle(pile)
         pile.sort(key=lambda one: one[1] == Gold.Origin.SHIPPED)
         piles.append([pk for pk, *_ in pile[:size]])

@@ -11,6 +11,7 @@ from crowd.models import Campaign, Question, Standing
 from crowd.statements import change, select
 
 LANES = Question.Lane.values
+# PostgreSQL would plan it afresh each time if its limit were a parameter.
 NEXT_IN_LANE = """
 SELECT * FROM (
     SELECT lane, turn, id, kind FROM crowd_question AS question
@@ -18,7 +19,7 @@ SELECT * FROM (
         SELECT 1 FROM crowd_answer
         WHERE worker_id = %s AND question_id IN (question.id, question.twin_id)
     )
-    ORDER BY turn LIMIT %s
+    ORDER BY turn LIMIT {size:d}
 ) AS next_in_lane
 """
 NEXT_IN_STAGE = " UNION ALL ".join([NEXT_IN_LANE] * len(LANES))
@@ -52,8 +53,8 @@ def offers(
 def _look_ahead(held: Campaign, standing: Standing, size: int) -> list[Waiting]:
     """This moves the cursors up to the first question found."""
     cursors, stage, worker = standing.cursors, standing.stage_id, standing.worker_id
-    values = [x for lane in LANES for x in (stage, lane, cursors.get(str(lane), 0), worker, size)]
-    waiting = sorted(map(Waiting._make, select(NEXT_IN_STAGE, *values)))
+    values = [x for lane in LANES for x in (stage, lane, cursors.get(str(lane), 0), worker)]
+    waiting = sorted(map(Waiting._make, select(NEXT_IN_STAGE.format(size=size), *values)))
     for lane in LANES:
         turns = (one.turn - 1 for one in waiting if one.lane == lane)
         cursors[str(lane)] = next(turns, held.last_turn)
