@@ -38,7 +38,6 @@ export umr --to umr
 export tables --to factbank
 release v1
 backup backup.zip
-configure tries=3
 pause
 launch
 invite Newcomer
@@ -56,6 +55,7 @@ simulate few.jsonl
 """
 # These change the project, so they come after the pages.
 CHANGES = """
+configure tries=3
 withdraw {article}
 workers remove {worker} --reason Trial
 payout --out pay.csv

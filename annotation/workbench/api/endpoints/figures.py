@@ -136,4 +136,4 @@ class Estimate(ProjectApi):
         """What all the articles will cost, under the project's recipe and under each."""
         if found := current_costs(self.project):
             return self.one(found)
-        raise Refusal("There are no articles, or they are still being read. Ask again shortly.")
+        raise Refusal("There are no articles, or the estimate is being made. Ask again shortly.")
