@@ -30,7 +30,8 @@ def visit(site: Site) -> dict[str, dict[str, float]]:
 def measure(truth: Path, articles: int) -> dict[str, dict[str, tuple[float, ...]]]:
     with scratch() as site:
         names = in_new_process(prepare, site, truth, articles)
-        commands.write_inputs(site.folder, truth, articles)
+        # A command's peak memory is never less than that of the process which starts it.
+        in_new_process(commands.write_inputs, site.folder, truth, articles)
         ran = commands.time_commands(site, commands.COMMANDS)
         web = in_new_process(visit, site)
         ran |= commands.time_commands(site, commands.CHANGES, **names)
