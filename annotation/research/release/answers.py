@@ -1,7 +1,8 @@
 """Every question and raw answer, with workers under pseudonyms."""
 
 import hmac
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,9 +52,7 @@ def write_answers(project: Project, folder: Path, text: bool) -> int:
     kept = project.articles.exclude(state=Article.State.WITHDRAWN)
     names: dict[Any, str] = {None: "", **dict(kept.values_list("pk", "name"))}
     stages = dict(project.campaign.stages.values_list("pk", "key"))
-    known = {
-        pk: pseudonym(project, pk) for pk in project.campaign.workers.values_list("pk", flat=True)
-    }
+    known = cache(partial(pseudonym, project))
     removed = Standing.objects.filter(stage__in=list(stages), state=Standing.State.REMOVED)
     dropped, count = set(removed.values_list("worker", "stage")), 0
     with (
@@ -103,16 +102,15 @@ def _question(row: Asked, names: dict, stages: dict, text: bool) -> dict[str, An
 
 
 def _answers(
-    questions: list[Asked], pseudonyms: dict[int, str], dropped: set[tuple[int, int]]
+    questions: list[Asked], pseudonym_of: Callable[[int], str], dropped: set[tuple[int, int]]
 ) -> Iterator[dict[str, Any]]:
     stage_of = {row.id: row.stage for row in questions}
     rows = select(ANSWERS, questions[0].id, questions[-1].id)
     for question, worker, label, picked, marks, as_gold, hit in rows:
-        # A worker who joined after the release began has no pseudonym, and is left for the next.
-        if question in stage_of and worker in pseudonyms:
+        if question in stage_of:
             yield {
                 "question": question,
-                "worker": pseudonyms[worker],
+                "worker": pseudonym_of(worker),
                 "label": label,
                 "picked": span_label(orjson.loads(picked)) if picked else "",
                 "marks": " ".join(map(span_label, orjson.loads(marks))) if marks else "",
